@@ -1,0 +1,68 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+
+#include "io/chunk_codec.h"
+#include "table/layout.h"
+#include "table/statistics.h"
+
+namespace ducktb {
+
+constexpr int format_version = 1;
+
+// DIR/RULES/MATERIAL.h5, or MATERIAL.dtc.h5 and MATERIAL.dtz.h5. The material may be either way round.
+std::filesystem::path table_path(const std::filesystem::path& dir, Rules rules, Metric metric,
+                                 const Material& material);
+
+// A file's attributes.
+struct TableInfo {
+  Variant variant;
+  Metric metric = Metric::dtm;
+  Material material;
+  int score_bytes = 1;
+  Statistics statistics;
+  std::map<std::string, std::uint64_t> sources;  // the checksums of the tables that it was built from, by material
+  std::uint64_t checksum = 0;                    // TableWriter works it out
+};
+
+ChunkShape chunk_shape(const TableInfo& info, const Layout& layout);
+
+// Writes a table under a temporary name, which commit() changes to `path`. Without that, nothing is left.
+class TableWriter {
+ public:
+  TableWriter(const std::filesystem::path& path, const TableInfo& info);
+  ~TableWriter();
+
+  // Takes chunk 0, then chunk 1, and so on: one order gives one file.
+  void append(const PackedChunk& chunk);
+  // Returns the table's checksum.
+  std::uint64_t commit();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// An open table, safe from many threads. Whatever is wrong with the file throws BadTable.
+class TableFile {
+ public:
+  // Throws MissingTable if there is no such file.
+  explicit TableFile(const std::filesystem::path& path);
+  ~TableFile();
+
+  const std::filesystem::path& path() const;
+  const TableInfo& info() const;
+  const Layout& layout() const;
+  Chunk read_chunk(Index chunk) const;
+
+  // Throws BadTable unless it holds this material, for these rules, pieces and metric.
+  void require(const Variant& variant, Metric metric, const Material& material) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ducktb

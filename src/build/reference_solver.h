@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+
+#include "probe/tablebase.h"
+
+namespace ducktb {
+
+// Solves a table in memory, one position at a time, with Evaluator::derive. The values follow the layout's index.
+// `after_pass` gets each pass's number and how many entries it changed; it may throw to end the work.
+Values solve_by_reference(const Layout& layout, const Tablebase& successors,
+                          const std::function<void(int, std::uint64_t)>& after_pass);
+
+}  // namespace ducktb

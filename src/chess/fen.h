@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "chess/position.h"
+#include "chess/variant.h"
+
+namespace ducktb {
+
+// Reads a FEN or EPD of two to six fields, and throws InputError if it is no legal position of the variant.
+Position parse_fen(const Variant& variant, std::string_view text);
+
+// Throws InputError if no game of the variant can be played from this position.
+void check_position(const Variant& variant, const Position& position);
+
+std::string to_fen(const Position& position);
+
+}  // namespace ducktb
