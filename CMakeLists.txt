@@ -27,6 +27,9 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 
 add_compile_options(-Wall -Wextra -fopenmp-simd $<$<BOOL:${DUCKTB_WERROR}>:-Werror>)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_options(-mpopcnt)  # since 2008; all else is chosen at run time
+endif()
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 
 # A layer is every source file of one folder. It may use only the layers that it links.

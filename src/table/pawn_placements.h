@@ -17,7 +17,7 @@ using PawnSquares = std::array<std::uint8_t, max_pawns>;  // unused places are 0
 class PawnPlacements {
  public:
   // `runs` gives the number of pawns of each kind and colour, in the order of the axes.
-  PawnPlacements(std::vector<int> runs, bool mirrored);
+  PawnPlacements(const std::vector<int>& runs, bool mirrored);
 
   std::uint64_t size() const { return size_; }
   const PawnSquares& operator[](std::uint64_t placement) const { return list()[placement]; }

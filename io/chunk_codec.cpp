@@ -1,0 +1,53 @@
+#include "io/chunk_codec.h"
+
+#include <libdeflate.h>
+
+#include <memory>
+#include <new>
+
+namespace ducktb {
+namespace {
+
+template <class T>
+using Deflater = std::unique_ptr<T, void (*)(T*)>;
+
+template <class T>
+T* allocated(const Deflater<T>& deflater) {
+  if (!deflater) throw std::bad_alloc();
+  return deflater.get();
+}
+
+template <int level>
+Bytes deflate_at(ByteSpan bytes) {
+  thread_local const Deflater<libdeflate_compressor> compressor(libdeflate_alloc_compressor(level),
+                                                                libdeflate_free_compressor);
+  Bytes stream(libdeflate_zlib_compress_bound(allocated(compressor), bytes.size()));
+  stream.resize(libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), stream.data(), stream.size()));
+  return stream;
+}
+
+bool inflate_exactly(ByteSpan stream, std::span<std::uint8_t> bytes) {
+  thread_local const Deflater<libdeflate_decompressor> decompressor(libdeflate_alloc_decompressor(),
+                                                                    libdeflate_free_decompressor);
+  return libdeflate_zlib_decompress(allocated(decompressor), stream.data(), stream.size(), bytes.data(), bytes.size(),
+                                    nullptr) == LIBDEFLATE_SUCCESS;
+}
+
+}  // namespace
+
+PackedChunk pack(const Chunk& chunk, Compression compression) {
+  PackedChunk packed{chunk.checksum(), {}};
+  for (int dataset = 0; dataset < chunk.shape().datasets(); ++dataset) {
+    const ByteSpan bytes = chunk.bytes(static_cast<Dataset>(dataset));
+    packed.streams[dataset] = compression == Compression::fast ? deflate_at<1>(bytes) : deflate_at<10>(bytes);
+  }
+  return packed;
+}
+
+bool unpack(const PackedChunk& packed, Chunk& chunk) {
+  for (int dataset = 0; dataset < chunk.shape().datasets(); ++dataset)
+    if (!inflate_exactly(packed.streams[dataset], chunk.bytes(static_cast<Dataset>(dataset)))) return false;
+  return chunk.checksum() == packed.checksum;
+}
+
+}  // namespace ducktb

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace ducktb {
+
+// Runs task(0) to task(count - 1) in the caller's arena, beginning them in that order, and passes on an exception.
+// While it waits, the calling thread takes no task from elsewhere.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task);
+
+}  // namespace ducktb

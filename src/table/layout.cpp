@@ -1,0 +1,142 @@
+#include "table/layout.h"
+
+#include <algorithm>
+
+namespace ducktb {
+namespace {
+
+constexpr int most_chunk_bits = 15;
+
+// The lengths of the runs of like men.
+std::vector<int> runs_of(std::span<const Axis> axes) {
+  std::vector<int> runs;
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    const bool like = axis > 0 && axes[axis].kind == axes[axis - 1].kind && axes[axis].color == axes[axis - 1].color;
+    if (!like) runs.push_back(0);
+    ++runs.back();
+  }
+  return runs;
+}
+
+}  // namespace
+
+Layout::Layout(const Variant& variant, const Material& material, Kings kings) : material_(material) {
+  list_axes();
+  for (int id = 0; id < Symmetry::total; ++id) {
+    const Symmetry symmetry(id);
+    if (std::ranges::all_of(axes_, [&](Axis axis) { return preserves(symmetry, variant.pieces[axis.kind]); }))
+      symmetries_.push_back(symmetry);
+  }
+  placements_ = std::make_shared<PawnPlacements>(runs_of(axes().first(pawns_)), symmetries_.size() > 1);
+  list_pairs(kings);
+
+  for (const int run : runs_of(axes().subspan(pawns_ + 2)))
+    for (int like = 2; like <= run; ++like) repeats_ *= like;
+  repeats_ *= static_cast<std::uint64_t>(material.kings(white)) * material.kings(black);
+
+  const int pair_bits = static_cast<int>(std::bit_width(pairs_.size())) - 1;
+  chunk_bits_ = std::min(most_chunk_bits, pair_bits + 6 * pieces_);
+  const Index pairs_per_chunk = std::max<Index>(1, chunk_entries() / entries_per_pair());
+  padded_pairs_ = (pairs_.size() + pairs_per_chunk - 1) / pairs_per_chunk * pairs_per_chunk;
+}
+
+void Layout::list_axes() {
+  for (const Color color : {white, black})
+    for (const char kind : material_.side(color))
+      if (is_pawn(kind)) axes_.push_back({kind, color});
+  pawns_ = static_cast<int>(axes_.size());
+  axes_.push_back({'K', white});
+  axes_.push_back({'K', black});
+  for (const Color color : {white, black})
+    for (const char kind : std::string_view(material_.side(color)).substr(1))
+      if (!is_pawn(kind)) axes_.push_back({kind, color});
+  pieces_ = static_cast<int>(axes_.size()) - pawns_ - 2;
+}
+
+void Layout::list_pairs(Kings kings) {
+  const bool whole_board = pieces_ < 2 && (pawns_ > 0 || kings == Kings::whole_board);
+  const bool may_touch = material_.kings(white) + material_.kings(black) > 2;
+  const auto folds = std::span(symmetries_).first(whole_board || pawns_ > 0 ? 1 : symmetries_.size());
+
+  pair_images_.resize(std::size_t{64} * 64);
+  for (int both = 0; both < 64 * 64; ++both) {
+    const Square white_king = both / 64;
+    const Square black_king = both % 64;
+    const bool apart = white_king != black_king && (may_touch || !contains(neighbours(white_king), black_king));
+    if (!apart && !whole_board) continue;
+    const auto image = [&](Symmetry symmetry) { return symmetry(white_king) * 64 + symmetry(black_king); };
+    const Symmetry least = *std::ranges::min_element(folds, {}, image);
+    std::int16_t pair = pair_images_[image(least)].pair;
+    if (least.is_identity()) {
+      pair = static_cast<std::int16_t>(pairs_.size());
+      pairs_.push_back({static_cast<std::uint8_t>(white_king), static_cast<std::uint8_t>(black_king), 0});
+    }
+    ++pairs_[pair].weight;
+    pair_images_[both] = {pair, least};
+  }
+}
+
+Layout::Cell Layout::cell_of(Index index) const {
+  const Color to_move = index < entries_per_side() ? white : black;
+  const Index cell = (index - to_move * entries_per_side()) >> 6 * pieces_;
+  return {to_move, cell / padded_pairs_, cell % padded_pairs_};
+}
+
+std::uint64_t Layout::weight(const Cell& cell) const {
+  return cell.pair < pairs_.size() ? pairs_[cell.pair].weight * placements_->weight(cell.placement) : 0;
+}
+
+std::uint64_t Layout::whole_board_placements() const {
+  std::uint64_t placements = placements_->total_weight();
+  for (int man = pawns_; man < material_.men(); ++man) placements *= 64 - man;
+  return placements / repeats_;
+}
+
+Layout::Binding Layout::bind(const Position& position) const {
+  const bool swapped = Material::of(position) != material_;
+  const auto stored_color = [swapped](Color color) { return swapped ? ~color : color; };
+  Binding binding;
+  binding.symmetry = swapped ? Symmetry::half_turn() : Symmetry();
+
+  unsigned bound = 0;
+  for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+    int man = 0;
+    while ((bound >> man & 1) != 0 || position.slots[man].kind != axes_[axis].kind ||
+           stored_color(position.slots[man].color) != axes_[axis].color)
+      ++man;
+    bound |= 1U << man;
+    binding.man_of_axis[axis] = static_cast<std::uint8_t>(man);
+  }
+
+  PawnSquares squares{};
+  for (int pawn = 0; pawn < pawns_; ++pawn)
+    squares[pawn] = static_cast<std::uint8_t>(binding.symmetry(position.slots[binding.man_of_axis[pawn]].square));
+  const PawnPlacements::Image image = placements_->find(squares);
+  binding.symmetry = binding.symmetry.then(image.symmetry);
+  binding.first = first_of(stored_color(position.to_move), image.placement, 0);
+  return binding;
+}
+
+Position Layout::men_at(Index index) const {
+  const Cell cell = cell_of(index);
+  Position position;
+  position.to_move = cell.to_move;
+  for (int pawn = 0; pawn < pawns_; ++pawn)
+    position.add(axes_[pawn].kind, axes_[pawn].color, (*placements_)[cell.placement][pawn]);
+  position.add('K', white, pairs_[cell.pair].white_king);
+  position.add('K', black, pairs_[cell.pair].black_king);
+  for (int piece = 0; piece < pieces_; ++piece) {
+    const Axis axis = axes_[pawns_ + 2 + piece];
+    position.add(axis.kind, axis.color, static_cast<Square>(index >> 6 * (pieces_ - 1 - piece) & 63));
+  }
+  return position;
+}
+
+std::optional<Position> Layout::position_at(Index index) const {
+  if (cell_of(index).pair >= pairs_.size()) return std::nullopt;
+  Position position = men_at(index);
+  if (count(position.occupied()) != position.size) return std::nullopt;
+  return position;
+}
+
+}  // namespace ducktb
