@@ -1,0 +1,114 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "probe/tablebase.h"
+
+namespace ducktb {
+
+// Results for the side to move.
+struct Shares {
+  std::uint64_t wins = 0;
+  std::uint64_t draws = 0;
+  std::uint64_t losses = 0;
+
+  std::uint64_t total() const { return wins + draws + losses; }
+  void add(Score score, std::uint64_t weight = 1) {
+    (score.is_win() ? wins : score.is_loss() ? losses : draws) += weight;
+  }
+  Shares& operator+=(const Shares& other) {
+    wins += other.wins;
+    draws += other.draws;
+    losses += other.losses;
+    return *this;
+  }
+  bool operator==(const Shares&) const = default;
+};
+
+using SideShares = std::array<Shares, 2>;  // by side to move
+
+// The part of these positions, with either side to move, that `color` wins.
+double won_part(const SideShares& shares, Color color);
+
+// docs/statistics.md states the rule.
+struct Verdict {
+  enum Kind : std::uint8_t { drawn, mostly_drawn, mostly_won, won };
+  Kind kind = drawn;
+  std::optional<Color> winner;  // empty if it is drawn, or if both sides have their part of the wins
+};
+
+// "won", "mostly won", "mostly drawn" or "drawn".
+std::string_view name_of(Verdict::Kind kind);
+// "won for KQ", "mostly won, by either side".
+std::string to_words(const Verdict& verdict, const Material& material);
+
+// All positions of a table, or those with one pattern of colour-bound pieces.
+struct Group {
+  std::string name;    // "all", "same colour", "opposite colours", "BB apart from b"
+  SideShares all;      // placements on the whole board
+  SideShares sampled;  // those of the seeded sample
+  SideShares quiet;    // those of the sample that no quick tactic decides
+  Verdict verdict;
+
+  // What the verdict rests on: `quiet`, or `all` where hardly any position is quiet.
+  const SideShares& telling() const;
+};
+
+struct Example {
+  std::string fen;
+  Score score;   // for the side to move
+  Score passed;  // for the other side, if it had the move
+};
+
+// In all of it, White is the side that `material` names first, whichever way round the file holds them.
+struct TableReport {
+  Material material;
+  Rules rules = Rules::duck;
+  Metric metric = Metric::dtm;
+  std::uint64_t checksum = 0;
+  Statistics statistics;  // counts, histograms, longest wins and their FENs
+
+  Group whole;
+  std::vector<Group> by_colour;  // empty with fewer than two colour-bound pieces
+  // Placements whose result, and not only its plies, changes when the Duck has to leave its best square.
+  std::array<std::uint64_t, 2> duck_decides{};
+  std::vector<Example> zugzwangs;
+  std::vector<Example> fortresses;
+
+  std::uint64_t sample = 0;  // positions drawn for each side to move
+  std::uint64_t seed = 0;
+  // Below 1, the counts of `by_colour` and `duck_decides` are estimates, and examples may have been missed.
+  double part_read = 1;
+};
+
+struct ReportOptions {
+  std::uint64_t sample = 2000;
+  std::uint64_t seed = 1;
+  std::size_t examples = 4;  // of each kind, at most
+  int threads = 0;           // 0: what the machine allows
+};
+
+// Takes about a second for four men, and some seconds for more. The same for any number of threads.
+// Throws MissingTable or BadTable.
+TableReport make_report(const Tablebase& tables, const Material& material, const ReportOptions& options = {});
+
+// The statistics in the file, with White as `material` has it. Instant.
+Statistics stored_statistics(const Tablebase& tables, const Material& material);
+
+// One JSON object on one line; docs/statistics.md lists its fields:
+//   {"material", "rules", "metric", "checksum", "verdict", "winner": "w"|"b"|null, "verdict_text",
+//    "sides": [{"side": "w"|"b", "wins", "draws", "losses", "longest_win", "longest_loss", "longest_win_fen",
+//               "exceptions", "duck_decides", "sum_score", "sum_second", "wins_by_plies": [], "losses_by_plies": [],
+//               "sampled": {"wins", "draws", "losses"}, "quiet": {"wins", "draws", "losses"}}],
+//    "by_colour": [{"name", "verdict", "winner", "verdict_text",
+//                   "sides": [{"side", "wins", "draws", "losses", "sampled", "quiet"}]}],
+//    "zugzwangs": [{"fen", "result", "plies", "other_result", "other_plies"}], "fortresses": [the same],
+//    "sample", "seed", "part_read"}
+std::string to_json(const TableReport& report);
+
+// For a terminal, with the histogram as a plot.
+std::string to_text(const TableReport& report);
+
+}  // namespace ducktb
