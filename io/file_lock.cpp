@@ -1,0 +1,36 @@
+#include "io/file_lock.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+namespace ducktb {
+namespace {
+
+bool still_has_its_name(const Descriptor& file) {
+  struct stat held {};
+  struct stat named {};
+  return ::fstat(file.number(), &held) == 0 && ::stat(file.path().c_str(), &named) == 0 &&
+         held.st_dev == named.st_dev && held.st_ino == named.st_ino;
+}
+
+}  // namespace
+
+std::unique_ptr<FileLock> FileLock::try_take(const std::filesystem::path& target) {
+  for (;;) {
+    auto file = std::make_unique<Descriptor>(target.string() + ".lock", O_RDWR | O_CREAT);
+    if (::flock(file->number(), LOCK_EX | LOCK_NB) != 0) {
+      if (errno == EWOULDBLOCK) return nullptr;
+      throw_file_error("lock", file->path(), errno);
+    }
+    // The last holder may have deleted the file between our open and our flock.
+    if (still_has_its_name(*file)) return std::make_unique<FileLock>(std::move(file));
+  }
+}
+
+FileLock::~FileLock() { ::unlink(file_->path().c_str()); }
+
+}  // namespace ducktb
