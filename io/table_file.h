@@ -16,6 +16,12 @@ constexpr int format_version = 1;
 std::filesystem::path table_path(const std::filesystem::path& dir, Rules rules, Metric metric,
                                  const Material& material);
 
+// The MATERIAL of each file in `dir` that is named in that way, sorted. The files are not opened.
+std::vector<std::string> table_names(const std::filesystem::path& dir, Rules rules, Metric metric);
+
+// Sixteen hexadecimal digits.
+std::string checksum_text(std::uint64_t checksum);
+
 // A file's attributes.
 struct TableInfo {
   Variant variant;

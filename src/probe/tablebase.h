@@ -33,7 +33,11 @@ class Tablebase final : public EntrySource {
   // Through the cache.
   std::shared_ptr<const Chunk> chunk(const TableFile& table, Index chunk) const;
 
+  // Takes no lock and allocates nothing when the chunk is cached.
   Entry stored_entry(const Position& position) const override;
+
+  // What the cached chunks take: never more than `cache_bytes`.
+  std::size_t cached_bytes() const;
 
  private:
   struct State;
