@@ -8,7 +8,10 @@
 
 namespace ducktb {
 
+constexpr std::size_t max_fen_length = 4096;
+
 // Reads a FEN or EPD of two to six fields, and throws InputError if it is no legal position of the variant.
+// It forgives quotes, underscores for spaces, columns after the FEN, and an en passant square that no pawn can use.
 Position parse_fen(const Variant& variant, std::string_view text);
 
 // Throws InputError if no game of the variant can be played from this position.

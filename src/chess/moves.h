@@ -33,7 +33,9 @@ class MoveList {
  public:
   static constexpr int capacity = 1056;  // n men have at most n (64 - n) targets; the rest is room for promotions
 
-  void push_back(const Move& move);
+  void push_back(const Move& move) { moves_[size_++] = move; }
+  // Drops the moves from `first` on.
+  void truncate(const Move* first) { size_ = static_cast<int>(first - begin()); }
   int size() const { return size_; }
   bool empty() const { return size_ == 0; }
   Move* begin() { return moves_.data(); }
@@ -60,6 +62,7 @@ Position play(const Variant& variant, const Position& position, const Turn& turn
 Bitboard duck_squares(const Variant& variant, const Position& position, const Move& move);
 
 // The moves by which the side not to move may have reached `position` without a capture or a promotion.
+// Ignores the Duck, check and en passant.
 MoveList unmoves(const Variant& variant, const Position& position);
 // The position before one of those, with no Duck and no en passant right.
 Position unplay(const Position& position, const Move& move);
@@ -70,7 +73,12 @@ bool in_check(const Variant& variant, const Position& position, Color color);
 enum class GameEnd : std::uint8_t { none, king_captured, checkmate, stalemate };
 GameEnd game_end(const Variant& variant, const Position& position);
 
+// Whether a pawn of the side to move could take, en passant, the man on `passer` that has just passed `passed`.
+bool can_take_en_passant(const Variant& variant, const Position& position, Square passed, Square passer);
+
 // Counts the turn sequences of this length.
 std::uint64_t perft(const Variant& variant, const Position& position, int depth);
+// Those of them that begin with this piece move.
+std::uint64_t perft_after(const Variant& variant, const Position& position, const Move& move, int depth);
 
 }  // namespace ducktb

@@ -17,7 +17,7 @@ std::string to_san(const Variant& variant, const Position& position, const Turn&
 // "e7e8,e8e7q".
 std::string to_xboard(const Turn& turn);
 
-// Reads any of those forms, and "e4@e5". A king's capture may lack its Duck leg.
+// Reads any of those forms, and "e4@e5". A king's capture may lack its Duck leg, and is then given one.
 // Throws InputError that says why the turn is not legal.
 Turn parse_turn(const Variant& variant, const Position& position, std::string_view text);
 

@@ -19,6 +19,7 @@ struct Offset {
 };
 
 enum class Mode : std::uint8_t { move_only, capture_only, move_or_capture };
+constexpr bool allows(Mode mode, bool capture) { return mode != (capture ? Mode::move_only : Mode::capture_only); }
 
 // One direction of a piece: up to `range` equal hops, each but the last onto an empty square.
 struct Ray {
@@ -53,12 +54,15 @@ class PieceType {
   // Sorted by group. Black's rays are White's turned by 180 degrees.
   std::span<const Ray> rays(Color color) const { return rays_[color]; }
   // Sorted by ray, then hops. A piece with overlapping rays may reach one square by several steps.
+  // A pawn has none from its first rank.
   std::span<const Step> steps_from(Color color, Square from) const { return steps_from_[color][from]; }
   std::span<const Step> steps_to(Color color, Square to) const { return steps_to_[color][to]; }
   // The squares on which it could capture on an empty board.
   Bitboard threats(Color color, Square from) const { return threats_[color][from]; }
 
  private:
+  void list_steps(Color color, Square from);
+
   char letter_;
   std::string betza_;
   bool colour_bound_ = false;
@@ -71,6 +75,8 @@ class PieceType {
 // A kind of man is its upper-case letter.
 constexpr bool is_pawn(char kind) { return kind == 'P' || kind == 'H' || kind == 'Y'; }
 bool is_builtin(char kind);
+// "Lieutenant", and so on. Empty for a custom letter.
+std::string_view builtin_name(char kind);
 
 // The built-in pieces and the user's own. Copies share their definitions.
 class PieceSet {

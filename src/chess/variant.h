@@ -18,6 +18,9 @@ struct Variant {
     if (pawn != 'H') return "QRBN";
     return rules == Rules::orthodox && kings == 1 ? "GWLCK" : "GWLC";
   }
+
+  // Each side's men as letters. Throws InputError for an unknown piece, or kings that these rules do not allow.
+  void check_men(std::string_view white_kinds, std::string_view black_kinds) const;
 };
 
 constexpr std::string_view name_of(Rules rules) { return rules == Rules::duck ? "duck" : "orthodox"; }

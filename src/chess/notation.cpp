@@ -1,0 +1,115 @@
+#include "chess/notation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "chess/fen.h"
+#include "chess/text.h"
+
+namespace ducktb {
+namespace {
+
+std::string piece_leg(const Move& move) { return square_name(move.from) + square_name(move.to); }
+
+std::string duck_leg(const Turn& turn) {
+  return turn.duck == no_square ? "" : ',' + square_name(turn.move.to) + square_name(turn.duck);
+}
+
+std::string promotion_letter(const Move& move) {
+  return move.promotion == 0 ? "" : std::string(1, to_lower(move.promotion));
+}
+
+char kind_on(const Position& position, Square square) { return position.slots[position.index_at(square)].kind; }
+
+// As little of the origin as tells this move from those of like men.
+std::string san_origin(const Variant& variant, const Position& position, const Move& move) {
+  bool rival = false;
+  bool same_file = false;
+  bool same_rank = false;
+  for (const Move& other : legal_moves(variant, position)) {
+    if (other.to != move.to || other.from == move.from || kind_on(position, other.from) != kind_on(position, move.from))
+      continue;
+    rival = true;
+    same_file |= file_of(other.from) == file_of(move.from);
+    same_rank |= rank_of(other.from) == rank_of(move.from);
+  }
+  if (!rival) return "";
+  const std::string origin = square_name(move.from);
+  if (!same_file) return origin.substr(0, 1);
+  return same_rank ? origin : origin.substr(1);
+}
+
+std::string_view pgn_result(const Variant& variant, const Position& end) {
+  const auto won_by = [](Color color) { return color == white ? "1-0" : "0-1"; };
+  switch (game_end(variant, end)) {
+    case GameEnd::none:
+      return "*";
+    case GameEnd::stalemate:
+      return variant.has_duck() ? won_by(end.to_move) : "1/2-1/2";
+    default:
+      return won_by(~end.to_move);
+  }
+}
+
+std::string_view pgn_variant(const Variant& variant, const Position& start) {
+  if (variant.has_duck()) return "Duck";
+  const bool standard = count(start.kings(white) | start.kings(black)) == 2 &&
+                        std::ranges::all_of(start.men(), [](const Man& man) { return is_one_of(man.kind, "KQRBNP"); });
+  return standard ? "Standard" : "Fairy";
+}
+
+void append_wrapped(std::string& text, std::string_view word) {
+  constexpr std::size_t width = 79;
+  const std::size_t column = text.size() - (text.rfind('\n') + 1);
+  if (column > 0) text += column + 1 + word.size() > width ? '\n' : ' ';
+  text += word;
+}
+
+}  // namespace
+
+std::string square_name(Square square) {
+  return {static_cast<char>('a' + file_of(square)), static_cast<char>('1' + rank_of(square))};
+}
+
+std::string to_uci(const Turn& turn) { return piece_leg(turn.move) + promotion_letter(turn.move) + duck_leg(turn); }
+
+std::string to_xboard(const Turn& turn) { return piece_leg(turn.move) + duck_leg(turn) + promotion_letter(turn.move); }
+
+std::string to_san(const Variant& variant, const Position& position, const Turn& turn) {
+  const Move& move = turn.move;
+  const char kind = kind_on(position, move.from);
+  std::string san;
+  if (kind != 'P') {
+    san = kind + san_origin(variant, position, move);
+  } else if (move.capture) {
+    san = square_name(move.from).substr(0, 1);
+  }
+  if (move.capture) san += 'x';
+  san += square_name(move.to);
+  if (move.promotion != 0) san += {'=', move.promotion};
+  if (variant.has_duck()) return turn.duck == no_square ? san : san + ',' + square_name(turn.duck);
+  const Position next = play(variant, position, move);
+  if (in_check(variant, next, next.to_move)) san += legal_moves(variant, next).empty() ? '#' : '+';
+  return san;
+}
+
+std::string to_pgn(const Variant& variant, const Position& start, std::span<const Turn> turns) {
+  std::string moves;
+  Position position = start;
+  for (const Turn& turn : turns) {
+    std::string number;
+    if (position.to_move == white || moves.empty())
+      number = fmt::format("{}{} ", position.move_number, position.to_move == white ? "." : "...");
+    append_wrapped(moves, number + to_san(variant, position, turn));
+    position = play(variant, position, turn);
+  }
+  const std::string_view result = pgn_result(variant, position);
+  append_wrapped(moves, result);
+  return fmt::format(
+      "[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n[White \"?\"]\n[Black \"?\"]\n"
+      "[Result \"{}\"]\n[Variant \"{}\"]\n[SetUp \"1\"]\n[FEN \"{}\"]\n\n{}\n",
+      result, pgn_variant(variant, start), to_fen(start), moves);
+}
+
+}  // namespace ducktb

@@ -1,0 +1,41 @@
+#include "chess/text.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace ducktb {
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  std::ranges::transform(lower, lower.begin(), to_lower);
+  return lower;
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t longest = 40;
+  std::string shown = "'";
+  for (const char c : text.substr(0, longest)) shown += c >= ' ' && c <= '~' ? c : '?';
+  return shown + (text.size() > longest ? "...'" : "'");
+}
+
+std::optional<int> parse_count(std::string_view text, int most) {
+  int value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc{} || stop != end || value < 0 || value > most) return std::nullopt;
+  return value;
+}
+
+std::optional<Square> parse_square(std::string_view text) {
+  if (text.size() != 2 || !on_board(text[0] - 'a', text[1] - '1')) return std::nullopt;
+  return square_at(text[0] - 'a', text[1] - '1');
+}
+
+}  // namespace ducktb
