@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "cli/options.h"
+
+namespace ducktb {
+
+constexpr int exit_done = 0;
+constexpr int exit_failure = 1;
+constexpr int exit_wrong_use = 2;
+constexpr int exit_stopped = 75;
+
+// One word of the command line, such as `probe`.
+class Command {
+ public:
+  Command(std::string name, std::string summary) : name_(std::move(name)), summary_(std::move(summary)) {}
+  virtual ~Command() = default;
+
+  const std::string& name() const { return name_; }
+  const std::string& summary() const { return summary_; }
+
+  // Declares what it takes besides Options.
+  virtual void declare(Arguments& /*arguments*/) {}
+  // Returns the exit code. What it throws is printed as one line: InputError exits 2, Stopped 75, the rest 1.
+  // A failed write to stdout or std::cout is noticed when it returns.
+  virtual int run(const Options& options) = 0;
+
+ private:
+  std::string name_;
+  std::string summary_;
+};
+
+std::unique_ptr<Command> make_perft_command();
+
+}  // namespace ducktb

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "build/options.h"
+#include "cli/arguments.h"
+
+namespace ducktb {
+
+enum class Format : std::uint8_t { text, tsv, json };
+
+// The options that every command takes.
+struct Options {
+  std::filesystem::path dir;  // --dir, else $DUCKTB_DIR, else ./tables
+  Variant variant;            // --rules and --piece alone
+  Metric metric = Metric::dtm;
+  int threads = 0;           // 0: not given
+  std::uint64_t memory = 0;  // in bytes; 0: not given
+  Compression compression = Compression::fast;
+  Format format = Format::text;
+
+  Options();
+  void declare(Arguments& arguments);
+
+  // `variant`, and the custom pieces that the tables in `dir` define.
+  Variant variant_with_table_pieces() const;
+  // The size of a chunk cache that keeps within --memory.
+  std::size_t cache_bytes() const;
+  BuildOptions build_options() const;
+};
+
+// Takes 16G, 16GB, 16GiB, 1.5g, 256M and plain bytes. Units are powers of 1024. Throws InputError.
+std::uint64_t parse_size(std::string_view text);
+
+// The sides stay as typed. Throws InputError.
+std::vector<Material> parse_materials(const Variant& variant, std::span<const std::string> texts);
+
+}  // namespace ducktb

@@ -1,0 +1,145 @@
+#include "cli/program.h"
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+#include <cstdio>
+
+#include "chess/error.h"
+#include "chess/text.h"
+#include "cli/output.h"
+
+namespace ducktb {
+namespace {
+
+class Cli11Arguments final : public Arguments {
+ public:
+  explicit Cli11Arguments(CLI::App& app) : app_(app) {}
+
+  void flag(const std::string& name, bool& value, const std::string& help) override {
+    app_.add_flag_callback(
+        name, [&value] { value = true; }, help);
+  }
+
+  void add(const std::string& name, const std::string& shape, Count count, Reader read,
+           const std::string& help) override {
+    const bool named = name.starts_with('-');
+    const auto take = [name, read = std::move(read)](const CLI::results_t& values) {
+      try {
+        for (const std::string& value : values) read(value);
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", name, error.what()));
+      }
+      return true;
+    };
+    CLI::Option* option = app_.add_option(name, take, help)->type_name(shape);
+    option->required(count == Count::required || count == Count::one_or_more);
+    if (count == Count::optional || count == Count::required) {
+      if (named) option->take_last();
+    } else if (named) {
+      option->take_all();
+    } else {
+      option->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args();
+    }
+  }
+
+ private:
+  CLI::App& app_;
+};
+
+void declare_command(CLI::App& app, Command& command, Options& options) {
+  app.get_formatter()->column_width(32);
+  Cli11Arguments arguments(app);
+  command.declare(arguments);
+  app.option_defaults()->group("Options of every command");
+  options.declare(arguments);
+}
+
+// False if it only had to print the help or the version.
+bool parse_command_line(CLI::App& app, int argc, const char* const* argv) {
+  app.set_version_flag("--version", app.get_name() + " " DUCKTB_VERSION);
+  try {
+    app.parse(argc, argv);
+    return true;
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    std::string words = app.get_name();
+    for (const CLI::App* command : app.get_subcommands()) words += ' ' + command->get_name();
+    throw InputError(fmt::format("{}; see `{} --help`", error.what(), words));
+  }
+}
+
+int report_failure(const std::string& program, const char* message, int exit_code) {
+  std::fprintf(stderr, "%s: %s\n", program.c_str(), message);
+  return exit_code;
+}
+
+int guarded(const std::string& program, const std::function<int()>& work) {
+  // With these ignored, a closed pipe or a file size limit is a failed write, which gets a message.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    const int exit_code = work();
+    flush_output();
+    return exit_code;
+  } catch (const InputError& error) {
+    return report_failure(program, error.what(), exit_wrong_use);
+  } catch (const Stopped& error) {
+    return report_failure(program, error.what(), exit_stopped);
+  } catch (const std::bad_alloc&) {
+    return report_failure(program, "out of memory; finished tables are intact, so run again with a smaller --memory",
+                          exit_failure);
+  } catch (const std::exception& error) {
+    return report_failure(program, error.what(), exit_failure);
+  }
+}
+
+void require_command_first(const std::string& program, std::span<const std::unique_ptr<Command>> commands,
+                           std::string_view word) {
+  if (word == "-h" || word == "--help" || word == "--version") return;
+  std::string names;
+  for (const auto& command : commands) {
+    if (command->name() == word) return;
+    names += (names.empty() ? "" : ", ") + command->name();
+  }
+  if (word.starts_with('-'))
+    throw InputError(fmt::format("options follow the command, as in `{} build KQvK --dir DIR`", program));
+  throw InputError(fmt::format("{} is not a command; use one of {}", excerpt(word), names));
+}
+
+}  // namespace
+
+int run_program(const std::string& name, const std::string& summary, std::span<const std::unique_ptr<Command>> commands,
+                int argc, const char* const* argv) {
+  return guarded(name, [&] {
+    Options options;
+    CLI::App app(summary, name);
+    app.require_subcommand(0, 1);
+    app.footer(fmt::format("`{} COMMAND --help` lists a command's options.", name));
+    for (const auto& command : commands)
+      declare_command(*app.add_subcommand(command->name(), command->summary())->footer(""), *command, options);
+    if (argc < 2) {
+      std::fputs(app.help().c_str(), stderr);
+      return exit_wrong_use;
+    }
+    require_command_first(name, commands, argv[1]);
+    if (!parse_command_line(app, argc, argv)) return exit_done;
+    for (const auto& command : commands)
+      if (app.got_subcommand(command->name())) return command->run(options);
+    return exit_wrong_use;
+  });
+}
+
+int run_program(const std::string& name, Command& command, int argc, const char* const* argv) {
+  return guarded(name, [&] {
+    Options options;
+    CLI::App app(command.summary(), name);
+    declare_command(app, command, options);
+    return parse_command_line(app, argc, argv) ? command.run(options) : exit_done;
+  });
+}
+
+}  // namespace ducktb
