@@ -13,6 +13,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(DUCKTB_TESTS "Build the tests" OFF)
+option(DUCKTB_MPI "Build ducktb-mpi if MPI is there" ON)
 option(DUCKTB_WERROR "Treat warnings as errors" OFF)
 
 find_package(Threads REQUIRED)
@@ -47,6 +48,9 @@ ducktb_layer(kernels kernels ducktb_table hwy::hwy)
 ducktb_layer(io io ducktb_table HDF5::HDF5 PkgConfig::deflate PkgConfig::lz4 Threads::Threads)
 ducktb_layer(probe src/probe ducktb_kernels ducktb_io)
 ducktb_layer(build src/build ducktb_probe TBB::tbb)
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/build/table_builder.cpp)
+  target_sources(ducktb_build PRIVATE src/build/interim/plain_table_builder.cpp)
+endif()
 ducktb_layer(cli src/cli ducktb_build CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Parsing the command line takes no time to run, but long to optimise.
 set_source_files_properties(src/cli/program.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON
@@ -54,6 +58,10 @@ set_source_files_properties(src/cli/program.cpp PROPERTIES COMPILE_OPTIONS -O0 S
 
 add_executable(ducktb src/cli/main.cpp)
 target_link_libraries(ducktb PRIVATE ducktb_cli)
+
+if(DUCKTB_MPI)
+  add_subdirectory(cluster)
+endif()
 
 if(DUCKTB_TESTS)
   enable_testing()

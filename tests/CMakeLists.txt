@@ -9,3 +9,6 @@ function(ducktb_suite name)
                                                    DUCKTB_BINARY_DIR="${PROJECT_BINARY_DIR}")
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
+
+ducktb_suite(build ducktb_cli)
+add_dependencies(build_tests ducktb)

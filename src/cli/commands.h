@@ -32,6 +32,9 @@ class Command {
   std::string summary_;
 };
 
+// With a team, this process is one of its ranks.
+std::unique_ptr<Command> make_build_command(Team* team = nullptr);
+std::unique_ptr<Command> make_plan_command();
 std::unique_ptr<Command> make_perft_command();
 
 }  // namespace ducktb

@@ -1,0 +1,10 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(NOT MPI_CXX_FOUND)
+  message(STATUS "MPI was not found, so ducktb-mpi is left out")
+  return()
+endif()
+
+ducktb_layer(cluster cluster ducktb_build MPI::MPI_CXX)
+add_executable(ducktb-mpi main.cpp)
+target_link_libraries(ducktb-mpi PRIVATE ducktb_cluster ducktb_cli)
