@@ -1,12 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
+
+#include "io/descriptor.h"
 
 namespace ducktb {
-
-// "cannot write PATH: " and what the errno means, with the cure where there is one.
-std::string write_failure(const std::filesystem::path& path, int error_number);
 
 // A file that appears only when whole. The caller fills temporary(), which is removed unless commit() succeeds.
 // Its name is fixed, so that a killed writer's remains are overwritten: a path has one writer at a time.
@@ -19,14 +17,13 @@ class AtomicFile {
   ~AtomicFile();
 
   const std::filesystem::path& path() const { return path_; }
-  const std::filesystem::path& temporary() const { return temporary_; }
+  const std::filesystem::path& temporary() const { return temporary_.path(); }
   // Makes the contents durable, then gives them the final name.
   void commit();
 
  private:
   std::filesystem::path path_;
-  std::filesystem::path temporary_;
-  int descriptor_ = -1;
+  Descriptor temporary_;
   bool committed_ = false;
 };
 

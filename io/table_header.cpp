@@ -14,8 +14,9 @@ using Numbers = std::vector<std::uint64_t>;
 using Words = std::vector<std::string>;
 
 constexpr const char* format_name = "ducktb";
-constexpr std::array text_names = {"format", "rules",   "metric",   "material",          "axes",
-                                   "pieces", "sources", "checksum", "longest_win_fen_w", "longest_win_fen_b"};
+constexpr std::array text_names = {"format",           "rules",  "metric",  "material", "axes",
+                                   "symmetries",       "pieces", "sources", "checksum", "longest_win_fen_w",
+                                   "longest_win_fen_b"};
 constexpr std::array number_names = {"format_version", "score_bytes",  "wins",       "draws",     "losses",
                                      "longest_win",    "longest_loss", "exceptions", "sum_score", "sum_second"};
 constexpr std::array array_names = {"king_pairs", "wins_by_plies", "losses_by_plies"};
@@ -52,6 +53,12 @@ std::string describe_axes(const Layout& layout) {
       text += fmt::format(" {}{}", man.color == white ? 'w' : 'b', man.kind);
   }
   return text;
+}
+
+std::string describe_symmetries(const Layout& layout) {
+  Words words;
+  for (const Symmetry symmetry : layout.symmetries()) words.push_back(std::to_string(symmetry.id()));
+  return fmt::to_string(fmt::join(words, " "));
 }
 
 std::string describe_pieces(const TableInfo& info) {
@@ -108,6 +115,7 @@ RawHeader encode_header(const TableInfo& info, const Layout& layout) {
   raw.texts["metric"] = name_of(info.metric);
   raw.texts["material"] = info.material.name();
   raw.texts["axes"] = describe_axes(layout);
+  raw.texts["symmetries"] = describe_symmetries(layout);
   raw.texts["pieces"] = describe_pieces(info);
   raw.texts["sources"] = describe_sources(info);
   raw.texts["checksum"] = checksum_text(info.checksum);

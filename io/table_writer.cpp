@@ -40,7 +40,7 @@ struct TableWriter::State {
       const hdf5::Lock lock;
       action();
     } catch (const hdf5::Failure& failure) {
-      if (failure.error_number != 0) throw Error(write_failure(output.path(), failure.error_number));
+      if (failure.error_number != 0) throw_file_error("write", output.path(), failure.error_number);
       throw Error(fmt::format("cannot write {}: HDF5 failed at {}", output.path().string(), failure.what()));
     }
   }
