@@ -3,7 +3,7 @@
 namespace ducktb {
 namespace {
 
-constexpr int route_bits = 10;
+constexpr int route_bits = 8;
 
 // Fibonacci hashing: the product's high bits depend on every bit of the number.
 constexpr std::uint64_t scrambled(std::uint64_t number) { return number * 0x9e3779b97f4a7c15; }

@@ -38,6 +38,7 @@ struct WrongEntry {
 struct Verification {
   std::uint64_t checksum = 0;   // of the chunks as they were read
   std::uint64_t positions = 0;  // derived anew
+  bool complete = false;  // those were all of them
   std::uint64_t wrong_entries = 0;
   std::vector<WrongEntry> first_wrong;  // in the order of the index
   std::vector<std::string> problems;    // with the checksum, the statistics or the source tables
@@ -49,7 +50,7 @@ struct Verification {
 // Throws MissingTable, BadTable for a file that cannot be read, and Error if the memory will not do.
 Verification verify_table(const Material& material, const VerifyOptions& options);
 
-// "FEN: holds win in 7, but its moves give win in 5".
+// "FEN: holds win in 7; its moves give win in 5".
 std::string to_words(const WrongEntry& wrong);
 
 }  // namespace ducktb

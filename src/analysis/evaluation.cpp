@@ -1,0 +1,138 @@
+#include "analysis/evaluation.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <map>
+
+#include "analysis/local_source.h"
+#include "analysis/tactics.h"
+#include "build/parallel.h"
+#include "build/resources.h"
+
+namespace ducktb {
+namespace {
+
+constexpr int longest_trivial_tactic = 4;  // in the winner's moves
+
+// The moves that it has, on average, when each other square is empty with a chance of 0.7.
+double mobility(const PieceType& piece) {
+  double moves = 0;
+  for (Square from = 0; from < 64; ++from) {
+    std::array<double, 64> reach{};
+    for (const Step& step : piece.steps_from(white, from)) {
+      const double use = step.mode == Mode::move_or_capture ? 1 : step.mode == Mode::capture_only ? 2.0 / 3 : 1.0 / 3;
+      reach[step.to] = std::min(1.0, reach[step.to] + use * std::pow(0.7, count(step.path)));
+    }
+    for (const double chance : reach) moves += chance;
+  }
+  return moves / 64;
+}
+
+int nominal_value(const Variant& variant, std::string_view side) {
+  const double per_move = 325 / mobility(variant.pieces['N']);
+  int value = 0;
+  for (const char kind : side)
+    value += is_pawn(kind) ? 100 : static_cast<int>(std::lround(per_move * mobility(variant.pieces[kind])));
+  return value;
+}
+
+// The moves that the mover needs to cash in, wherever the Duck lets it win; more than the longest trivial tactic
+// if that does not suffice.
+int moves_to_cash_in(const Variant& variant, const Evaluator& evaluator, const Position& position) {
+  Bitboard winning = all_squares;
+  if (variant.has_duck()) {
+    const Merge merged = evaluator.merge(position);
+    winning = 0;
+    for (const Square duck : SquaresOf(merged.empty())) winning |= merged.at(duck).is_win() ? bit(duck) : 0;
+    if (winning == 0) return 0;
+  }
+  const TacticSearch search(variant, evaluator, position.to_move, Score::win(0));
+  int moves = 1;
+  while (moves <= longest_trivial_tactic && (search.failures(position, moves) & winning) != 0) ++moves;
+  return moves;
+}
+
+// The plies within which every win of the table is cashed in, if they are few. It looks at every won position.
+std::optional<int> trivial_draw_plies(const Tablebase& tables, const TableFile& table) {
+  const Layout& layout = table.layout();
+  const Variant& variant = tables.variant();
+  std::vector<int> longest(layout.chunks());
+  std::atomic<bool> too_long = false;
+  parallel_for(layout.chunks(), [&](Index number) {
+    if (too_long) return;
+    const auto chunk = tables.chunk(table, number);
+    const LocalSource source(tables);
+    for (Index offset = 0; offset < layout.chunk_entries() && !too_long; ++offset) {
+      // An entry has only the two worst Duck squares, so under Duck rules any position may hold a win.
+      if (!variant.has_duck() && !(*chunk)[offset].score.is_win()) continue;
+      const std::optional<Position> position = layout.position_at(number << layout.chunk_bits() | offset);
+      if (!position) continue;
+      longest[number] = std::max(longest[number], moves_to_cash_in(variant, source.evaluator(), *position));
+      if (longest[number] > longest_trivial_tactic) too_long = true;
+    }
+  });
+  if (too_long) return std::nullopt;
+  return std::max(0, 2 * *std::ranges::max_element(longest) - 1);
+}
+
+class MaterialJudge {
+ public:
+  MaterialJudge(const Tablebase& tables, const ReportOptions& options) : tables_(tables), options_(options) {
+    options_.examples = 0;
+  }
+
+  MaterialEvaluation evaluate(const Material& material) {
+    const TableReport& report = report_on(material);
+    MaterialEvaluation line;
+    line.material = material;
+    line.verdict = report.whole.verdict;
+    for (const Color color : {white, black}) line.won[color] = won_part(report.whole.telling(), color);
+    if (line.won[white] + line.won[black] < 0.01)
+      line.trivial_draw_plies = trivial_draw_plies(tables_, tables_.table(material));
+    for (const Color color : {white, black}) {
+      const std::string& side = material.side(color);
+      const auto pawns = std::ranges::count_if(side, is_pawn);
+      line.mating_potential[color] = beats_bare_king(side);
+      line.discount[color] = line.won[color] < 0.5;
+      const double discounted = pawns == 0 ? 0.125 : pawns == 1 ? 0.25 : 0.5;
+      line.multiplier[color] = line.trivial_draw_plies ? 0 : line.discount[color] ? discounted : 1;
+    }
+    line.balance =
+        nominal_value(tables_.variant(), material.side(white)) - nominal_value(tables_.variant(), material.side(black));
+    const double lead = line.won[white] - line.won[black];
+    if (line.balance != 0 && line.balance * lead <= 0)
+      line.offset = static_cast<int>(std::lround(400 * lead)) - line.balance;
+    return line;
+  }
+
+ private:
+  const TableReport& report_on(const Material& material) {
+    auto known = reports_.find(material);
+    if (known == reports_.end()) known = reports_.emplace(material, make_report(tables_, material, options_)).first;
+    return known->second;
+  }
+
+  bool beats_bare_king(const std::string& side) {
+    const Verdict verdict = report_on(Material(side, "K")).whole.verdict;
+    return verdict.kind != Verdict::drawn && verdict.winner != black;
+  }
+
+  const Tablebase& tables_;
+  ReportOptions options_;
+  std::map<Material, TableReport> reports_;
+};
+
+}  // namespace
+
+std::vector<MaterialEvaluation> evaluate_materials(const Tablebase& tables, std::span<const Material> materials,
+                                                   const ReportOptions& options) {
+  MaterialJudge judge(tables, options);
+  std::vector<MaterialEvaluation> lines;
+  run_on_threads(options.threads, [&] {
+    for (const Material& material : materials) lines.push_back(judge.evaluate(material));
+  });
+  return lines;
+}
+
+}  // namespace ducktb

@@ -1,0 +1,49 @@
+#include "analysis/quiet_sample.h"
+
+#include <random>
+
+#include "analysis/local_source.h"
+#include "analysis/tactics.h"
+#include "build/parallel.h"
+
+namespace ducktb {
+namespace {
+
+// The side that wins fewer of all positions.
+std::optional<Color> underdog_of(const Statistics& statistics) {
+  const auto won_by = [&](Color color) { return statistics[color].wins + statistics[~color].losses; };
+  if (won_by(white) == won_by(black)) return std::nullopt;
+  return won_by(white) < won_by(black) ? white : black;
+}
+
+Position draw_position(const Variant& variant, const Layout& layout, Color to_move, std::mt19937_64& random) {
+  for (;;) {
+    Position position;
+    position.to_move = to_move;
+    for (const Axis axis : layout.axes())
+      position.add(axis.kind, axis.color, static_cast<Square>(is_pawn(axis.kind) ? 8 + random() % 48 : random() % 64));
+    if (count(position.occupied()) < position.size) continue;
+    if (variant.has_duck() || !in_check(variant, position, ~to_move)) return position;
+  }
+}
+
+}  // namespace
+
+std::vector<SampledPosition> sample_positions(const Tablebase& tables, const TableFile& table, std::uint64_t size,
+                                              std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::vector<SampledPosition> sample(2 * size);
+  for (std::size_t item = 0; item < sample.size(); ++item)
+    sample[item].position = draw_position(tables.variant(), table.layout(), item % 2 == 0 ? white : black, random);
+
+  const std::optional<Color> underdog = underdog_of(table.info().statistics);
+  parallel_for(sample.size(), [&](std::size_t item) {
+    const LocalSource source(tables, 32);
+    SampledPosition& drawn = sample[item];
+    drawn.score = source.stored_entry(drawn.position).score;
+    drawn.quiet = is_quiet(tables.variant(), source.evaluator(), drawn.position, drawn.score, underdog);
+  });
+  return sample;
+}
+
+}  // namespace ducktb
