@@ -52,7 +52,8 @@ ducktb_layer(build src/build ducktb_probe TBB::tbb)
 if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/build/table_builder.cpp)
   target_sources(ducktb_build PRIVATE src/build/interim/plain_table_builder.cpp)
 endif()
-ducktb_layer(cli src/cli ducktb_build CLI11::CLI11 nlohmann_json::nlohmann_json)
+ducktb_layer(analysis src/analysis ducktb_build nlohmann_json::nlohmann_json)
+ducktb_layer(cli src/cli ducktb_analysis ducktb_build CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Parsing the command line takes no time to run, but long to optimise.
 set_source_files_properties(src/cli/program.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_DEFINITIONS DUCKTB_VERSION="${PROJECT_VERSION}")

@@ -161,8 +161,9 @@ class Reporter {
     const std::span<const Group> groups =
         report_.by_colour.empty() ? std::span(&report_.whole, 1) : std::span(report_.by_colour);
     if (std::ranges::none_of(groups, [&](const Group& group) { return winner_in(group).has_value(); })) return;
-    report_.fortresses = as_examples(finder.fortresses(
-        [&](const Position& position) { return winner_in(groups[groups.size() > 1 ? groups_.group_of(position) : 0]); }));
+    report_.fortresses = as_examples(finder.fortresses([&](const Position& position) {
+      return winner_in(groups[groups.size() > 1 ? groups_.group_of(position) : 0]);
+    }));
   }
 
   std::vector<Example> as_examples(const std::vector<Finding>& findings) const {

@@ -94,9 +94,9 @@ std::string example_section(std::string_view title, const std::vector<Example>& 
 }  // namespace
 
 std::string to_text(const TableReport& report) {
-  std::string text = fmt::format("{} ({} rules, {}): {}\n\n{}", report.material.name(), name_of(report.rules),
-                                 name_of(report.metric), to_words(report.whole.verdict, report.material),
-                                 group_table(report.whole));
+  std::string text =
+      fmt::format("{} ({} rules, {}): {}\n\n{}", report.material.name(), name_of(report.rules), name_of(report.metric),
+                  to_words(report.whole.verdict, report.material), group_table(report.whole));
   for (const Group& group : report.by_colour)
     text += fmt::format("\nColour-bound pieces, {}: {}\n{}", group.name, to_words(group.verdict, report.material),
                         group_table(group));

@@ -34,7 +34,11 @@ Bitboard TacticSearch::failures(const Position& position, int moves) const {
   const MoveList list = duck ? piece_moves(variant_, position) : legal_moves(variant_, position);
   if (list.empty()) {
     const bool mated = !duck && in_check(variant_, position, position.to_move);
-    return fails_with(position.to_move, duck ? Score::win(0) : mated ? Score::loss(0) : Score::draw()) ? all_squares : 0;
+    return fails_with(position.to_move, duck    ? Score::win(0)
+                                        : mated ? Score::loss(0)
+                                                : Score::draw())
+               ? all_squares
+               : 0;
   }
   if (out_of_time) return 0;
 

@@ -34,7 +34,8 @@ VerifyBudget share_memory(const VerifyOptions& options) {
   constexpr std::uint64_t least_for_a_thread = 16 * mebibyte;
   const auto wanted = static_cast<std::uint64_t>(options.threads > 0 ? options.threads : find_resources().threads);
   const std::uint64_t helpful = (768 + 128 * wanted) * mebibyte;
-  const std::uint64_t memory = options.memory > 0 ? options.memory : std::min(helpful, find_resources().default_budget());
+  const std::uint64_t memory =
+      options.memory > 0 ? options.memory : std::min(helpful, find_resources().default_budget());
   if (memory < program + least_for_a_thread)
     throw Error(fmt::format("verifying needs more memory: give --memory {}M or more",
                             (program + least_for_a_thread) / mebibyte));
@@ -96,8 +97,8 @@ class ChunkProof {
 
   // The square's byte is compared too: readers ignore its spare values, but the table's checksum does not.
   bool holds(Index offset, Entry entry) const {
-    return (*chunk_)[offset] == entry &&
-           (!chunk_->shape().duck || chunk_->bytes(square_dataset)[offset] == (entry.has_exception() ? entry.square : 0));
+    return (*chunk_)[offset] == entry && (!chunk_->shape().duck || chunk_->bytes(square_dataset)[offset] ==
+                                                                       (entry.has_exception() ? entry.square : 0));
   }
 
   const Layout& layout_;
@@ -118,8 +119,8 @@ class Verifier {
 
   Verification run() {
     using Level = VerifyOptions::Level;
-    const bool full = options_.level == Level::full ||
-                      (options_.level == Level::sample && options_.sample >= layout_.entries() / 2);
+    const bool full =
+        options_.level == Level::full || (options_.level == Level::sample && options_.sample >= layout_.entries() / 2);
     const bool sampling = !full && options_.level == Level::sample;
     work_ = layout_.chunks() * (sampling ? 2 : 1);
     result_.complete = full;
@@ -256,8 +257,8 @@ class Verifier {
 
 std::string entry_in_words(Entry entry) {
   if (!entry.has_exception()) return result_and_plies(entry.score);
-  return fmt::format("{} with the Duck on {}, else at worst {}", result_and_plies(entry.score), square_name(entry.square),
-                     result_and_plies(entry.second));
+  return fmt::format("{} with the Duck on {}, else at worst {}", result_and_plies(entry.score),
+                     square_name(entry.square), result_and_plies(entry.second));
 }
 
 }  // namespace

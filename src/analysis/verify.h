@@ -38,7 +38,7 @@ struct WrongEntry {
 struct Verification {
   std::uint64_t checksum = 0;   // of the chunks as they were read
   std::uint64_t positions = 0;  // derived anew
-  bool complete = false;  // those were all of them
+  bool complete = false;        // those were all of them
   std::uint64_t wrong_entries = 0;
   std::vector<WrongEntry> first_wrong;  // in the order of the index
   std::vector<std::string> problems;    // with the checksum, the statistics or the source tables

@@ -22,8 +22,9 @@ class MaterialCommand final : public Command {
         names_.empty() ? tables.materials() : parse_materials(tables.variant(), names_);
     if (materials.empty()) {
       const std::string_view rules = name_of(options.variant.rules);
-      throw MissingTable(fmt::format("{} has no {} tables for {} rules: make some with `ducktb build --men 3 --rules {}`",
-                                     options.dir.string(), name_of(options.metric), rules, rules));
+      throw MissingTable(
+          fmt::format("{} has no {} tables for {} rules: make some with `ducktb build --men 3 --rules {}`",
+                      options.dir.string(), name_of(options.metric), rules, rules));
     }
     ReportOptions settings;
     settings.sample = sample_;

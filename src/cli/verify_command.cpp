@@ -51,14 +51,14 @@ std::vector<std::string> faults_of(const Verification& result) {
 std::string verification_text(const Material& material, const Verification& result) {
   if (result.passed()) {
     const std::string checked = result.positions == 0 ? "checksums alone"
-                                : result.complete
-                                    ? fmt::format("all {} positions and the statistics", result.positions)
-                                    : fmt::format("a sample of {} positions", result.positions);
+                                : result.complete ? fmt::format("all {} positions and the statistics", result.positions)
+                                                  : fmt::format("a sample of {} positions", result.positions);
     return fmt::format("{}: ok ({}), checksum {:016x}\n", material.name(), checked, result.checksum);
   }
   std::string text = material.name() + ": FAILED";
   if (result.wrong_entries > 0)
-    text += fmt::format(", {} {} not fit", result.wrong_entries, result.wrong_entries == 1 ? "entry does" : "entries do");
+    text +=
+        fmt::format(", {} {} not fit", result.wrong_entries, result.wrong_entries == 1 ? "entry does" : "entries do");
   for (const std::string& fault : faults_of(result)) text += "\n  " + fault;
   return text + '\n';
 }
@@ -98,15 +98,17 @@ class VerifyCommand final : public Command {
 
   int run(const Options& options) override {
     if (quick_ && sample_ > 0) throw InputError("--sample checks the checksums too, so leave --quick out");
-    if (all_ != names_.empty()) throw InputError("name the tables to verify, as in `ducktb verify KQvKR`, or give --all");
+    if (all_ != names_.empty())
+      throw InputError("name the tables to verify, as in `ducktb verify KQvKR`, or give --all");
     const VerifyOptions settings = settings_from(options);
-    const std::vector<Material> materials =
-        all_ ? Tablebase({options.dir}, settings.variant, options.metric).materials()
-             : parse_materials(settings.variant, names_);
+    const std::vector<Material> materials = all_
+                                                ? Tablebase({options.dir}, settings.variant, options.metric).materials()
+                                                : parse_materials(settings.variant, names_);
     if (materials.empty())
       throw MissingTable(fmt::format("{} has no {} tables for {} rules: check --dir, --rules and --metric",
                                      options.dir.string(), name_of(options.metric), name_of(settings.variant.rules)));
-    if (options.format == Format::tsv) write_output("material\tresult\tpositions\twrong_entries\tchecksum\tfirst_fault\n");
+    if (options.format == Format::tsv)
+      write_output("material\tresult\tpositions\twrong_entries\tchecksum\tfirst_fault\n");
     bool passed = true;
     for (const Material& material : materials) passed = check(material.canonical(), settings, options.format) && passed;
     return passed ? exit_done : exit_failure;
@@ -141,8 +143,9 @@ class VerifyCommand final : public Command {
     }
     write_result(material, result, format);
     if (!result.passed())
-      print_message(fmt::format("{} cannot be trusted: verify the tables that it rests on, then delete it and build it anew",
-                                table_path(settings.dir, settings.variant.rules, settings.metric, material).string()));
+      print_message(
+          fmt::format("{} cannot be trusted: verify the tables that it rests on, then delete it and build it anew",
+                      table_path(settings.dir, settings.variant.rules, settings.metric, material).string()));
     return result.passed();
   }
 
