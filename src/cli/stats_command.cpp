@@ -31,8 +31,8 @@ class StatsCommand final : public Command {
                                  static_cast<std::size_t>(examples_), options.threads};
     for (const Material& material : materials) {
       const TableReport report = make_report(tables, material, settings);
-      const char* const gap = &material == materials.data() ? "" : "\n";
-      write_output(options.format == Format::json ? to_json(report) + '\n' : gap + to_text(report));
+      if (options.format == Format::text && &material != materials.data()) write_output("\n");
+      write_output(options.format == Format::json ? to_json(report) + '\n' : to_text(report));
       flush_output();
     }
     return exit_done;
