@@ -29,6 +29,9 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 
 add_compile_options(-Wall -Wextra -fopenmp-simd $<$<BOOL:${DUCKTB_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # g++ 12 sees an overlap in "text" + std::string, where there is none
+endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options(-mpopcnt)  # since 2008; all else is chosen at run time
 endif()
@@ -53,7 +56,9 @@ if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/build/table_builder.cpp)
   target_sources(ducktb_build PRIVATE src/build/interim/plain_table_builder.cpp)
 endif()
 ducktb_layer(analysis src/analysis ducktb_build nlohmann_json::nlohmann_json)
-ducktb_layer(cli src/cli ducktb_analysis ducktb_build CLI11::CLI11 nlohmann_json::nlohmann_json)
+ducktb_layer(engine src/engine ducktb_build)
+target_compile_definitions(ducktb_engine PRIVATE DUCKTB_VERSION="${PROJECT_VERSION}")
+ducktb_layer(cli src/cli ducktb_analysis ducktb_engine CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Parsing the command line takes no time to run, but long to optimise.
 set_source_files_properties(src/cli/program.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_DEFINITIONS DUCKTB_VERSION="${PROJECT_VERSION}")

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "chess/error.h"
-#include "chess/fen_fields.h"
 #include "chess/moves.h"
 #include "chess/notation.h"
 #include "chess/text.h"
@@ -156,8 +155,9 @@ std::string en_passant_field(const Position& position) {
 
 }  // namespace
 
-Position parse_fen(const Variant& variant, std::string_view text) {
-  const FenFields fields = split_fen(text);
+Position parse_fen(const Variant& variant, std::string_view text) { return parse_fen(variant, split_fen(text)); }
+
+Position parse_fen(const Variant& variant, const FenFields& fields) {
   Position position;
   read_board(position, fields.board);
   position.to_move = read_side(fields.side);

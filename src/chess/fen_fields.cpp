@@ -58,6 +58,14 @@ std::vector<Word> words_of(std::string_view text) {
   return words;
 }
 
+// Drops what stands before the board: other columns, or the word "fen".
+void drop_label(std::vector<Word>& words) {
+  const auto is_board = [](const Word& word) { return std::ranges::count(word.text, '/') >= 7; };
+  const auto board = std::ranges::find_if(words, is_board);
+  if (board == words.end() || board == words.begin()) return;
+  if (board->starts_column || lower_case((board - 1)->text).starts_with("fen")) words.erase(words.begin(), board);
+}
+
 // An EPD opcode, or a remark after the FEN.
 bool is_remark(std::string_view word) {
   return word[0] == '#' || (word.size() > 1 && is_lower(to_lower(word[0])) && is_lower(to_lower(word[1])));
@@ -78,8 +86,7 @@ FenFields split_fen(std::string_view text) {
   if (text.size() > max_fen_length) throw InputError(fmt::format("the FEN is longer than {} bytes", max_fen_length));
   const std::string plain = without_look_alikes(text);
   std::vector<Word> words = words_of(plain);
-  if (words.size() > 1 && is_one_of('/', words[1].text) && lower_case(words[0].text).starts_with("fen"))
-    words.erase(words.begin());
+  drop_label(words);
 
   FenFields fields;
   const std::array slots{&fields.board,      &fields.side,  &fields.castling,

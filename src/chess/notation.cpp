@@ -40,18 +40,6 @@ std::string san_origin(const Variant& variant, const Position& position, const M
   return same_rank ? origin : origin.substr(1);
 }
 
-std::string_view pgn_result(const Variant& variant, const Position& end) {
-  const auto won_by = [](Color color) { return color == white ? "1-0" : "0-1"; };
-  switch (game_end(variant, end)) {
-    case GameEnd::none:
-      return "*";
-    case GameEnd::stalemate:
-      return variant.has_duck() ? won_by(end.to_move) : "1/2-1/2";
-    default:
-      return won_by(~end.to_move);
-  }
-}
-
 std::string_view pgn_variant(const Variant& variant, const Position& start) {
   if (variant.has_duck()) return "Duck";
   const bool standard = count(start.kings(white) | start.kings(black)) == 2 &&
@@ -94,6 +82,18 @@ std::string to_san(const Variant& variant, const Position& position, const Turn&
   return san;
 }
 
+std::string_view game_result(const Variant& variant, const Position& position) {
+  const auto won_by = [](Color color) { return color == white ? "1-0" : "0-1"; };
+  switch (game_end(variant, position)) {
+    case GameEnd::none:
+      return "*";
+    case GameEnd::stalemate:
+      return variant.has_duck() ? won_by(position.to_move) : "1/2-1/2";
+    default:
+      return won_by(~position.to_move);
+  }
+}
+
 std::string to_pgn(const Variant& variant, const Position& start, std::span<const Turn> turns) {
   std::string moves;
   Position position = start;
@@ -104,7 +104,7 @@ std::string to_pgn(const Variant& variant, const Position& start, std::span<cons
     append_wrapped(moves, number + to_san(variant, position, turn));
     position = play(variant, position, turn);
   }
-  const std::string_view result = pgn_result(variant, position);
+  const std::string_view result = game_result(variant, position);
   append_wrapped(moves, result);
   return fmt::format(
       "[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n[White \"?\"]\n[Black \"?\"]\n"

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "chess/error.h"
 #include "chess/moves.h"
 
 namespace ducktb {
@@ -17,9 +18,25 @@ std::string to_san(const Variant& variant, const Position& position, const Turn&
 // "e7e8,e8e7q".
 std::string to_xboard(const Turn& turn);
 
+class IllegalTurn : public InputError {
+ public:
+  IllegalTurn(std::string_view text, std::string_view reason);
+  // The end of what(), without the turn's text.
+  std::string_view reason() const { return what() + reason_start_; }
+
+ private:
+  std::size_t reason_start_;
+};
+
 // Reads any of those forms, and "e4@e5". A king's capture may lack its Duck leg, and is then given one.
-// Throws InputError that says why the turn is not legal.
+// Throws IllegalTurn.
 Turn parse_turn(const Variant& variant, const Position& position, std::string_view text);
+
+// The piece's half alone, in any of those forms. Throws IllegalTurn.
+Move parse_move(const Variant& variant, const Position& position, std::string_view text);
+
+// "1-0", "0-1" or "1/2-1/2" for a game that ends in this position, else "*".
+std::string_view game_result(const Variant& variant, const Position& position);
 
 // A whole game, with its Variant, FEN and Result tags.
 std::string to_pgn(const Variant& variant, const Position& start, std::span<const Turn> turns);

@@ -18,12 +18,13 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 40;
-  std::string shown = "'";
-  for (const char c : text.substr(0, longest)) shown += c >= ' ' && c <= '~' ? c : '?';
-  return shown + (text.size() > longest ? "...'" : "'");
+std::string printable(std::string_view text, std::size_t longest) {
+  std::string shown;
+  for (const char c : text.substr(0, longest)) shown += c == '\t' ? ' ' : c >= ' ' && c <= '~' ? c : '?';
+  return text.size() > longest ? shown + "..." : shown;
 }
+
+std::string excerpt(std::string_view text) { return '\'' + printable(text) + '\''; }
 
 std::optional<int> parse_count(std::string_view text, int most) {
   int value = 0;

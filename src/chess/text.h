@@ -21,7 +21,9 @@ constexpr std::string_view name_of(Color color) { return color == white ? "White
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
 
-// A user's text as a message may show it: in quotes, short, on one line, and in printable ASCII.
+// A user's text as it may be echoed: cut short, on one line, and in printable ASCII.
+std::string printable(std::string_view text, std::size_t longest = 40);
+// The same in quotes, for a message.
 std::string excerpt(std::string_view text);
 
 // Empty unless the whole text is a number from 0 to `most`.

@@ -75,20 +75,22 @@ class TurnReader {
   TurnReader(const Variant& variant, const Position& position, std::string_view text)
       : variant_(variant), position_(position), text_(trimmed(text)) {}
 
-  Turn read() {
+  Turn read_turn() {
+    const Move move = read_move();
+    return {move, find_duck(move)};
+  }
+
+  Move read_move() {
     const std::size_t gap = text_.find_first_of(",@");
     if (!read_piece_leg(text_.substr(0, gap), written_) ||
         (gap != std::string_view::npos && !read_duck_leg(text_.substr(gap + 1), written_)))
       refuse(variant_.has_duck() ? "write a turn as e2e4,e4e5 or e4,e5" : "write a move as e2e4 or e4");
     if (game_end(variant_, position_) != GameEnd::none) refuse("the game is over");
-    const Move move = find_move();
-    return {move, find_duck(move)};
+    return find_move();
   }
 
  private:
-  [[noreturn]] void refuse(std::string_view reason) const {
-    throw InputError(fmt::format("illegal move {}: {}", excerpt(text_), reason));
-  }
+  [[noreturn]] void refuse(std::string_view reason) const { throw IllegalTurn(text_, reason); }
 
   // Leaves the promotion aside.
   bool fits(const Move& move) const {
@@ -147,8 +149,16 @@ class TurnReader {
 
 }  // namespace
 
+IllegalTurn::IllegalTurn(std::string_view text, std::string_view reason)
+    : InputError(fmt::format("illegal move {}: {}", excerpt(text), reason)),
+      reason_start_(std::string_view(what()).size() - reason.size()) {}
+
+Move parse_move(const Variant& variant, const Position& position, std::string_view text) {
+  return TurnReader(variant, position, text).read_move();
+}
+
 Turn parse_turn(const Variant& variant, const Position& position, std::string_view text) {
-  return TurnReader(variant, position, text).read();
+  return TurnReader(variant, position, text).read_turn();
 }
 
 }  // namespace ducktb

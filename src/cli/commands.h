@@ -35,9 +35,11 @@ class Command {
 // With a team, this process is one of its ranks.
 std::unique_ptr<Command> make_build_command(Team* team = nullptr);
 std::unique_ptr<Command> make_plan_command();
+std::unique_ptr<Command> make_probe_command();
 std::unique_ptr<Command> make_stats_command();
 std::unique_ptr<Command> make_verify_command();
 std::unique_ptr<Command> make_material_command();
 std::unique_ptr<Command> make_perft_command();
+std::unique_ptr<Command> make_engine_command();
 
 }  // namespace ducktb
