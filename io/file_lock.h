@@ -12,6 +12,8 @@ class FileLock {
  public:
   // Null if another holds it. The lock is the file `target`.lock, which exists only while it is held.
   static std::unique_ptr<FileLock> try_take(const std::filesystem::path& target);
+  // Whether the lock has a file, held or not, that this process could remove.
+  static bool may_be_left_over(const std::filesystem::path& target);
 
   explicit FileLock(std::unique_ptr<Descriptor> locked) : file_(std::move(locked)) {}
   ~FileLock();

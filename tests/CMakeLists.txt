@@ -12,3 +12,7 @@ endfunction()
 
 ducktb_suite(build ducktb_cli)
 add_dependencies(build_tests ducktb)
+if(TARGET ducktb-mpi)
+  ducktb_suite(cluster ducktb_build)
+  add_dependencies(cluster_tests ducktb ducktb-mpi)
+endif()

@@ -43,6 +43,14 @@ void scrutinise(Plan& plan, const BuildOptions& options) {
   }
 }
 
+// A build that was killed just after it named its table has left its lock and its saved work.
+void sweep_up_after(const Material& finished, const BuildOptions& options) {
+  const std::filesystem::path table = table_path(options.dir, options.variant.rules, options.metric, finished);
+  if (!FileLock::may_be_left_over(table)) return;
+  std::error_code ignored;
+  if (const auto lock = FileLock::try_take(table)) std::filesystem::remove_all(work_folder(finished, options), ignored);
+}
+
 // A budget beyond the machine would end in a kill, where a smaller one ends in paging.
 void fit_budget_to_machine(const Plan& plan, BuildOptions& options) {
   const Resources resources = find_resources();
@@ -235,6 +243,8 @@ class Schedule {
 // Throws unless the plan can be carried out.
 void prepare(Plan& plan, const BuildOptions& options) {
   scrutinise(plan, options);
+  for (const PlannedTable& table : plan)
+ if (table.finished()) sweep_up_after(table.material, options);
   if (std::ranges::all_of(plan, &PlannedTable::finished)) return;
   if (const std::string lack = shortage(plan, options); !lack.empty()) throw Error(lack);
   make_folder(options.dir / name_of(options.variant.rules));

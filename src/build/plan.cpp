@@ -74,6 +74,15 @@ std::string disk_shortage(const Plan& plan, const BuildOptions& options) {
   return lack.empty() ? for_scratch.shortage(scratch, "--scratch") : lack;
 }
 
+void read_every_chunk(const TableFile& file, const BuildOptions& options) {
+  // Ranks stop only together, and this is the leader's work alone.
+  const bool may_stop = options.stop != nullptr && (options.team == nullptr || options.team->size() == 1);
+  parallel_for(file.layout().chunks(), [&](std::size_t chunk) {
+    if (may_stop && *options.stop) throw Stopped(fmt::format("stopped while checking {}", file.path().string()));
+    file.read_chunk(chunk);
+  });
+}
+
 }  // namespace
 
 Finding examine(const Material& material, const BuildOptions& options, Scrutiny scrutiny) {
@@ -84,8 +93,7 @@ Finding examine(const Material& material, const BuildOptions& options, Scrutiny 
   try {
     const TableFile file(path);
     file.require(options.variant, options.metric, material);
-    if (scrutiny == Scrutiny::every_chunk)
-      parallel_for(file.layout().chunks(), [&](std::size_t chunk) { file.read_chunk(chunk); });
+    if (scrutiny == Scrutiny::every_chunk) read_every_chunk(file, options);
     found.result.statistics = file.info().statistics;
     found.result.entries = file.layout().entries();
     found.result.file_bytes = std::filesystem::file_size(path);

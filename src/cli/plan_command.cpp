@@ -85,15 +85,30 @@ std::vector<std::string> plan_obstacles(const Plan& plan, const BuildOptions& op
   return obstacles;
 }
 
+// Tells estimate_needs how many ranks there will be.
+class PlannedTeam final : public Team {
+ public:
+  explicit PlannedTeam(int ranks) : ranks_(ranks) {}
+  int size() const override { return ranks_; }
+
+ private:
+  int ranks_;
+};
+
 class PlanCommand final : public Command {
  public:
   PlanCommand() : Command("plan", "Say what `build` would do, and the memory and disk that it needs") {}
 
-  void declare(Arguments& arguments) override { request_.declare(arguments); }
+  void declare(Arguments& arguments) override {
+request_.declare(arguments);
+arguments.number("--ranks", ranks_, 1, 1 << 16, "Plan for ducktb-mpi on N ranks; memory is then for each rank");
+}
 
   // An obstacle is no failure: the plan may be meant for another machine.
   int run(const Options& options) override {
-    const BuildOptions build = settled(request_.build_options(options));
+    PlannedTeam team(ranks_);
+BuildOptions build = settled(request_.build_options(options));
+build.team = &team;
     const Plan plan = make_plan(request_.materials(build.variant), build);
     const std::vector<std::string> obstacles = plan_obstacles(plan, build);
     write_output(options.format == Format::json  ? plan_as_json(plan, build, obstacles)
@@ -106,6 +121,7 @@ class PlanCommand final : public Command {
 
  private:
   BuildRequest request_;
+  int ranks_ = 1;
 };
 
 }  // namespace

@@ -1,0 +1,150 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "../support/builds.h"
+
+namespace ducktb::testing {
+namespace {
+
+// Builds in this process, and asks for a stop at a given report of progress.
+class Interrupter final : public BuildObserver {
+ public:
+  // False if it stopped.
+  bool build(const Rebuild& rebuild, int reports_until_stop, int threads) {
+    BuildOptions options = rebuild.options();
+    options.observer = this;
+    options.stop = &stop_;
+    options.threads = threads;
+    stop_ = false;
+    reports_left_ = reports_until_stop;
+    try {
+      build_tables(std::vector{rebuild.material()}, options);
+      return true;
+    } catch (const Stopped&) {
+      return false;
+    }
+  }
+
+  void on_progress(const Material& /*material*/, const Progress& /*progress*/) override {
+    ++reports_;
+    if (--reports_left_ == 0) stop_ = true;
+  }
+  int reports() const { return reports_; }
+
+ private:
+  std::atomic<bool> stop_ = false;
+  std::atomic<int> reports_left_ = 0;
+  std::atomic<int> reports_ = 0;
+};
+
+TEST(Resume, GoesOfAFifthOfTheWorkAddUpToTheSameBytes) {
+  for (const auto& [name, rules] :
+       {std::pair{"KQvKR", Rules::duck}, {"KRvKP", Rules::duck}, {"KRvKN", Rules::orthodox}}) {
+    const Rebuild rebuild(name, variant_of(rules));
+    Interrupter interrupter;
+    ASSERT_TRUE(interrupter.build(rebuild, 0, 2));
+    const int fifth = interrupter.reports() / 5 + 1;
+    std::filesystem::remove(rebuild.table());
+    int stops = 0;
+    while (!interrupter.build(rebuild, fifth, 1 + stops % 3)) {
+      ASSERT_LT(++stops, 10) << name;
+      ASSERT_FALSE(std::filesystem::exists(rebuild.table()));
+    }
+    EXPECT_GE(stops, 3) << name;
+    EXPECT_TRUE(rebuild.is_right());
+  }
+}
+
+TEST(Resume, ATimeLimitOfNothingStillGetsThere) {
+  const Rebuild rebuild("KQQvK");
+  int stops = 0;
+  for (ProgramResult run; (run = run_program(rebuild.command({"--time-limit", "0"}))).status != 0;) {
+    ASSERT_EQ(run.status, 75) << run.err;
+    ASSERT_LT(++stops, 300);
+  }
+  EXPECT_GT(stops, 0);
+  EXPECT_TRUE(rebuild.is_right());
+}
+
+TEST(Resume, EachSignalSavesTheWorkAndExits75) {
+  const Rebuild rebuild("KBNvK");
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) {
+    Process build(rebuild.command({"--threads", "1", "--checkpoint-every", "1h"}));
+    ASSERT_TRUE(build.await_err("KBNvK: started"));
+    build.signal(signal);
+    EXPECT_EQ(build.wait().status, 75);
+    EXPECT_TRUE(std::filesystem::exists(rebuild.work() / "checkpoint"));
+  }
+  const ProgramResult last = run_program(rebuild.command());
+  EXPECT_TRUE(mentions(last.err, "resum")) << last.err;
+  EXPECT_TRUE(rebuild.is_right());
+}
+
+TEST(Resume, KillsAtSeededMomentsLeaveTheSameBytes) {
+  std::mt19937 random(9);
+  for (const char* name : {"KBNvK", "KRvKP"}) {
+    const Rebuild rebuild(name);
+    int kills = 0;
+    // The moments grow later, so that a slow machine gets through as well.
+    for (int status = -1; status != 0; ++kills) {
+      const std::string threads = std::to_string(1 + random() % 3);
+      Process build(rebuild.command({"--threads", threads, "--checkpoint-every", "10ms"}));
+      build.await_err("started");
+      ::usleep(random() % (20000 + 10000 * kills));
+      build.signal(SIGKILL);
+      const ProgramResult run = build.wait();
+      status = run.status;
+      ASSERT_TRUE(status == 0 || status == 128 + SIGKILL) << run.err;
+      ASSERT_FALSE(mentions(run.err, "damaged")) << run.err;
+    }
+    EXPECT_GT(kills, 1);
+    EXPECT_TRUE(rebuild.is_right());
+  }
+}
+
+void stop_part_way(const Rebuild& rebuild) { ASSERT_FALSE(Interrupter().build(rebuild, 12, 1)); }
+
+TEST(Resume, ADamagedCheckpointIsNoticed) {
+  for (const std::string_view extension : {"", ".log"}) {
+    const Rebuild rebuild("KQvKR");
+    stop_part_way(rebuild);
+    for (const auto& file : std::filesystem::directory_iterator(rebuild.work())) {
+      if (file.path().extension() != extension) continue;
+      std::string bytes = read_file(file);
+      bytes[bytes.size() / 2] ^= 4;
+      write_file(file, bytes);
+    }
+    const ProgramResult run = run_program(rebuild.command());
+    EXPECT_TRUE(mentions(run.err, "is damaged")) << run.err;
+    EXPECT_TRUE(rebuild.is_right()) << run.err;
+  }
+}
+
+TEST(Resume, AForeignCheckpointIsNoticed) {
+  const Rebuild other("KRvKN");
+  stop_part_way(other);
+  const Rebuild rebuild("KQvKR");
+  std::filesystem::rename(other.work(), rebuild.work());
+  const ProgramResult run = run_program(rebuild.command());
+  EXPECT_TRUE(mentions(run.err, "another build")) << run.err;
+  EXPECT_TRUE(rebuild.is_right());
+}
+
+TEST(Resume, TheScratchFolderTakesTheWorkAndIsLeftWithoutFiles) {
+  const Rebuild rebuild("KQvKR");
+  const TempDir scratch;
+  const auto files_in_scratch = [&] {
+    return std::ranges::count_if(std::filesystem::recursive_directory_iterator(scratch.path()),
+                                 [](const auto& file) { return file.is_regular_file(); });
+  };
+  EXPECT_EQ(run_program(rebuild.command({"--scratch", scratch.string(), "--time-limit", "0"})).status, 75);
+  EXPECT_GT(files_in_scratch(), 0);
+  EXPECT_FALSE(std::filesystem::exists(rebuild.work()));
+  run_program(rebuild.command({"--scratch", scratch.string()}));
+  EXPECT_TRUE(rebuild.is_right());
+  EXPECT_EQ(files_in_scratch(), 0);
+}
+
+}  // namespace
+}  // namespace ducktb::testing

@@ -1,0 +1,100 @@
+#include <gtest/gtest.h>
+
+#include "../support/builds.h"
+
+namespace ducktb::testing {
+namespace {
+
+// mpirun listens on every address, so it gets a network of its own.
+Arguments in_private_network(Arguments command) {
+  command.insert(command.begin(),
+                 {"unshare", "-rn", "sh", "-c", R"(PATH=$PATH:/usr/sbin:/sbin; ip link set lo up && exec "$@")", "sh"});
+  return command;
+}
+
+Arguments on_ranks(int ranks, Arguments arguments, const char* binding = "none") {
+  arguments.insert(arguments.begin(),
+                   {"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", binding, "--mca", "pml", "ob1",
+                    "--mca", "btl", "self,vader", "--mca", "odls_base_sigkill_timeout", "0", "-n",
+                    std::to_string(ranks), DUCKTB_BINARY_DIR "/ducktb-mpi"});
+  return in_private_network(arguments);
+}
+
+int occurrences(const std::string& text, std::string_view part) {
+  int found = 0;
+  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++found;
+  return found;
+}
+
+pid_t last_child(const Process& process) {
+  pid_t child = 0;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/" + std::to_string(process.id()) + "/task"))
+    for (std::ifstream children(thread.path() / "children"); children >> std::ws && !children.eof();) children >> child;
+  return child;
+}
+
+class Ranks : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    const ProgramResult trial = run_program(in_private_network({"true"}));
+    if (trial.status != 0) GTEST_SKIP() << "cannot make a network namespace: " << trial.err;
+  }
+};
+
+TEST_F(Ranks, OneTwoAndThreeGiveTheSameBytes) {
+  for (const auto& [name, rules] : {std::pair{"KQvKR", Rules::duck}, {"KPvKP", Rules::orthodox}}) {
+    const Rebuild rebuild(name, variant_of(rules));
+    for (const int ranks : {1, 2, 3}) {
+      std::filesystem::remove(rebuild.table());
+      const ProgramResult run = run_program(on_ranks(ranks, rebuild.arguments()));
+      EXPECT_EQ(run.status, 0);
+      EXPECT_TRUE(rebuild.is_right()) << ranks << run.err;
+      EXPECT_EQ(occurrences(run.out, name), 1);
+      EXPECT_EQ(occurrences(run.err, "peak memory"), ranks);
+    }
+  }
+}
+
+TEST_F(Ranks, BuildAWholeSetFromNothing) {
+  const Rebuild rebuild("KPvK");
+  std::filesystem::remove_all(rebuild.table().parent_path());
+  const ProgramResult run = run_program(on_ranks(3, rebuild.arguments({"--threads", "2"})));
+  EXPECT_TRUE(rebuild.is_right()) << run.err;
+}
+
+TEST_F(Ranks, ALostRankFailsTheJobAndAnotherNumberOfRanksResumes) {
+  const Rebuild rebuild("KBNvK");
+  Process job(on_ranks(3, rebuild.arguments({"--checkpoint-every", "0"})));
+  ASSERT_TRUE(await_file(job, rebuild.work() / "checkpoint")) << job.err();
+  const pid_t rank = last_child(job);
+  ASSERT_GT(rank, 0);
+  ::kill(rank, SIGKILL);
+  EXPECT_EQ(job.wait().status, 128 + SIGKILL);
+  EXPECT_FALSE(std::filesystem::exists(rebuild.table()));
+
+  const ProgramResult stopped = run_program(on_ranks(2, rebuild.arguments({"--time-limit", "50ms"})));
+  EXPECT_EQ(stopped.status, 75) << stopped.err;
+  EXPECT_TRUE(mentions(stopped.err, "resum")) << stopped.err;
+  EXPECT_EQ(occurrences(stopped.err, "ducktb-mpi: "), 1) << stopped.err;
+  run_program(rebuild.command());
+  EXPECT_TRUE(rebuild.is_right());
+}
+
+TEST_F(Ranks, AFaultIsToldOnceAndEndsAllOfThem) {
+  const Rebuild rebuild("KQvK");
+  write_file(rebuild.table(), "not a table");
+  for (const auto& [more, status] : {std::pair{"KQ", 2}, {"--nonsense", 2}, {"KvK", 1}}) {
+    const ProgramResult run = run_program(on_ranks(2, rebuild.arguments({more})));
+    EXPECT_EQ(run.status, status);
+    EXPECT_EQ(occurrences(run.err, "ducktb-mpi: "), 1) << run.err;
+  }
+}
+
+TEST_F(Ranks, OneThatIsBoundToACoreGetsAWarning) {
+  if (::sysconf(_SC_NPROCESSORS_ONLN) == 1) GTEST_SKIP() << "there is only one core";
+  const Rebuild rebuild("KvK");
+  EXPECT_TRUE(mentions(run_program(on_ranks(1, rebuild.arguments(), "core")).err, "bound to one core"));
+}
+
+}  // namespace
+}  // namespace ducktb::testing
