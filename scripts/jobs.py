@@ -1,4 +1,4 @@
-"""Turns `ducktb plan` into one job a table, for submit_slurm.py and run_jobs.py."""
+"""Turns `ducktb plan` into one job a table, for submit-slurm and run-jobs."""
 
 import argparse
 import functools

@@ -14,7 +14,7 @@ ProgramResult run_job_script(const std::string& name, Arguments arguments) {
 TEST(JobScripts, ASlurmDryRunListsTheMissingTablesWithTheirDependencies) {
   const Rebuild rebuild("KQvK");
   const ProgramResult run = run_job_script(
-      "submit_slurm.py", {"KQvKR", "--dir", rebuild.options().dir, "--dry-run", "--ranks", "3", "--spread-from", "4"});
+      "submit-slurm", {"KQvKR", "--dir", rebuild.options().dir, "--dry-run", "--ranks", "3", "--spread-from", "4"});
   ASSERT_EQ(run.status, 0) << run.err;
   EXPECT_FALSE(mentions(run.out, "\nKvK="));
   EXPECT_TRUE(mentions(run.out, "\nKRvK=$(sbatch "));
@@ -28,7 +28,7 @@ TEST(JobScripts, WithoutASchedulerStoppedJobsAreStartedAgain) {
   const Rebuild rebuild("KQvKR");
   std::filesystem::remove(rebuild.table().parent_path() / "KRvK.h5");
   const ProgramResult run =
-      run_job_script("run_jobs.py", {"KQvKR", "--dir", rebuild.options().dir, "--", "--time-limit", "30ms"});
+      run_job_script("run-jobs", {"KQvKR", "--dir", rebuild.options().dir, "--", "--time-limit", "30ms"});
   EXPECT_EQ(run.out, "KRvK: finished\nKQvKR: finished\n") << run.err;
   EXPECT_TRUE(mentions(run.err, "stopped"));
   EXPECT_TRUE(rebuild.is_right());

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "build/resources.h"
 #include "io/table_file.h"
 #include "run_program.h"
