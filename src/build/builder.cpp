@@ -150,7 +150,8 @@ class Schedule {
   Job share_for(std::size_t place) const {
     const Needs& needs = plan_[place].needs;
     const std::uint64_t all = options_.threads;
-    const std::uint64_t threads = alone() ? std::clamp<std::uint64_t>(needs.entries / entries_per_busy_thread, 1, all) : all;
+    const std::uint64_t threads =
+        alone() ? std::clamp<std::uint64_t>(needs.entries / entries_per_busy_thread, 1, all) : all;
     const std::uint64_t wanted = std::min(needs.memory, options_.memory);
     const std::uint64_t free = options_.memory - busy_memory_;
     if (busy_threads_ + threads > all || wanted > free) return {};
@@ -244,7 +245,7 @@ class Schedule {
 void prepare(Plan& plan, const BuildOptions& options) {
   scrutinise(plan, options);
   for (const PlannedTable& table : plan)
- if (table.finished()) sweep_up_after(table.material, options);
+    if (table.finished()) sweep_up_after(table.material, options);
   if (std::ranges::all_of(plan, &PlannedTable::finished)) return;
   if (const std::string lack = shortage(plan, options); !lack.empty()) throw Error(lack);
   make_folder(options.dir / name_of(options.variant.rules));

@@ -64,8 +64,8 @@ std::string disk_shortage(const Plan& plan, const BuildOptions& options) {
   std::uint64_t scratch = 0;
   for (const PlannedTable& table : plan)
     if (!table.finished())
-      scratch = std::max(scratch, table.needs.scratch -
-                                          std::min(table.needs.scratch, saved_bytes(table.material, options)));
+      scratch =
+          std::max(scratch, table.needs.scratch - std::min(table.needs.scratch, saved_bytes(table.material, options)));
   const Disk for_tables(options.dir / name_of(options.variant.rules));
   const Disk for_scratch(options.scratch.empty() ? for_tables.folder : options.scratch);
   const std::uint64_t files = total_needs(plan).file;

@@ -20,7 +20,9 @@ std::vector<AxisOrder> like_men_orders(std::span<const Axis> axes) {
   std::vector<AxisOrder> orders;
   AxisOrder order{};
   std::iota(order.begin(), order.end(), 0);
-  const auto like = [&](Axis axis, int other) { return axis.kind == axes[other].kind && axis.color == axes[other].color; };
+  const auto like = [&](Axis axis, int other) {
+    return axis.kind == axes[other].kind && axis.color == axes[other].color;
+  };
   const auto used = std::span(order).first(axes.size());
   for (bool more = true; more; more = std::ranges::next_permutation(used).found)
     if (std::ranges::equal(axes, used, like)) orders.push_back(order);
@@ -54,7 +56,8 @@ class ReferenceSolver final : public EntrySource {
 
   Entry stored_entry(const Position& position) const override {
     const auto pawns = std::ranges::count_if(position.men(), is_pawn, &Man::kind);
-    if (position.size != layout_.material().men() || pawns != layout_.pawns()) return successors_.stored_entry(position);
+    if (position.size != layout_.material().men() || pawns != layout_.pawns())
+      return successors_.stored_entry(position);
     const std::optional<Location> location = layout_.locate(position);
     return location ? location->symmetry.inverse()(values_.get(location->index)) : touching_kings(variant_.rules);
   }

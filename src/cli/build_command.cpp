@@ -40,7 +40,8 @@ std::string build_results_as_text(std::span<const BuildResult> results) {
   std::string text;
   for (const BuildResult& result : results) {
     const int plies = longest_win_of(result);
-    const std::string win = plies == 0 ? "no win" : fmt::format("longest win {:>3} {}", plies, plies == 1 ? "ply" : "plies");
+    const std::string win =
+        plies == 0 ? "no win" : fmt::format("longest win {:>3} {}", plies, plies == 1 ? "ply" : "plies");
     text += fmt::format("{:<8}  {:<22}  {:>13}  {:>9}\n", result.material.name(), win,
                         result.built ? format_seconds(total_seconds(result)) : "already there",
                         format_bytes(result.file_bytes));
@@ -51,8 +52,9 @@ std::string build_results_as_text(std::span<const BuildResult> results) {
 std::string build_results_as_tsv(std::span<const BuildResult> results) {
   std::string text = "material\tbuilt\tlongest_win\tseconds\tentries\tfile_bytes\tpaged_bytes\n";
   for (const BuildResult& result : results)
-    text += fmt::format("{}\t{}\t{}\t{:.3f}\t{}\t{}\t{}\n", result.material.name(), result.built, longest_win_of(result),
-                        total_seconds(result), result.entries, result.file_bytes, result.paged_bytes);
+    text +=
+        fmt::format("{}\t{}\t{}\t{:.3f}\t{}\t{}\t{}\n", result.material.name(), result.built, longest_win_of(result),
+                    total_seconds(result), result.entries, result.file_bytes, result.paged_bytes);
   return text;
 }
 
@@ -71,12 +73,9 @@ std::string build_results_as_json(std::span<const BuildResult> results, const Bu
          {"phase_seconds",
           {{"set_up", set_up}, {"solving", solving}, {"compressing", compressing}, {"writing", writing}}}});
   }
-  const nlohmann::ordered_json report{{"rules", name_of(options.variant.rules)},
-                                      {"metric", name_of(options.metric)},
-                                      {"threads", options.threads},
-                                      {"memory_budget", options.memory},
-                                      {"peak_memory", peak_resident_bytes()},
-                                      {"tables", tables}};
+  const nlohmann::ordered_json report{
+      {"rules", name_of(options.variant.rules)}, {"metric", name_of(options.metric)},    {"threads", options.threads},
+      {"memory_budget", options.memory},         {"peak_memory", peak_resident_bytes()}, {"tables", tables}};
   return report.dump(2) + '\n';
 }
 

@@ -29,19 +29,23 @@ std::string plan_as_text(const Plan& plan, const BuildOptions& options) {
     const bool pages = !table.finished() && table.needs.memory > options.memory;
     const bool fits = table.needs.least_memory <= options.memory;
     text += plan_row(table.material.name(), table.needs,
-                     fmt::format("{}{}", plan_state(table), !pages ? "" : fits ? ", will page" : ", too large"));
+                     fmt::format("{}{}", plan_state(table),
+                                 !pages ? ""
+                                 : fits ? ", will page"
+                                        : ", too large"));
     unfinished += table.finished() ? 0 : 1;
   }
   return text + plan_row("to build", total_needs(plan),
-                         fmt::format("{} of {}, with --threads {} --memory {}", unfinished, plan.size(), options.threads,
-                                     format_budget(options.memory)));
+                         fmt::format("{} of {}, with --threads {} --memory {}", unfinished, plan.size(),
+                                     options.threads, format_budget(options.memory)));
 }
 
 std::string plan_as_tsv(const Plan& plan) {
   std::string text = "material\tstate\tentries\tmemory\tleast_memory\tfile_bytes\tscratch_bytes\tneeds\n";
   for (const PlannedTable& table : plan) {
     std::string names;
-    for (const std::size_t place : table.successors) names.append(names.empty() ? "" : ",").append(plan[place].material.name());
+    for (const std::size_t place : table.successors)
+      names.append(names.empty() ? "" : ",").append(plan[place].material.name());
     const Needs& needs = table.needs;
     text += fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\n", table.material.name(), plan_state(table), needs.entries,
                         needs.memory, needs.least_memory, needs.file, needs.scratch, names);
@@ -100,15 +104,15 @@ class PlanCommand final : public Command {
   PlanCommand() : Command("plan", "Say what `build` would do, and the memory and disk that it needs") {}
 
   void declare(Arguments& arguments) override {
-request_.declare(arguments);
-arguments.number("--ranks", ranks_, 1, 1 << 16, "Plan for ducktb-mpi on N ranks; memory is then for each rank");
-}
+    request_.declare(arguments);
+    arguments.number("--ranks", ranks_, 1, 1 << 16, "Plan for ducktb-mpi on N ranks; memory is then for each rank");
+  }
 
   // An obstacle is no failure: the plan may be meant for another machine.
   int run(const Options& options) override {
     PlannedTeam team(ranks_);
-BuildOptions build = settled(request_.build_options(options));
-build.team = &team;
+    BuildOptions build = settled(request_.build_options(options));
+    build.team = &team;
     const Plan plan = make_plan(request_.materials(build.variant), build);
     const std::vector<std::string> obstacles = plan_obstacles(plan, build);
     write_output(options.format == Format::json  ? plan_as_json(plan, build, obstacles)
