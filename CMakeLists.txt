@@ -58,7 +58,8 @@ endif()
 ducktb_layer(analysis src/analysis ducktb_build nlohmann_json::nlohmann_json)
 ducktb_layer(engine src/engine ducktb_build)
 target_compile_definitions(ducktb_engine PRIVATE DUCKTB_VERSION="${PROJECT_VERSION}")
-ducktb_layer(cli src/cli ducktb_analysis ducktb_engine CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_subdirectory(src/web)
+ducktb_layer(cli src/cli ducktb_analysis ducktb_engine ducktb_web CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Parsing the command line takes no time to run, but long to optimise.
 set_source_files_properties(src/cli/program.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_DEFINITIONS DUCKTB_VERSION="${PROJECT_VERSION}")

@@ -41,5 +41,6 @@ std::unique_ptr<Command> make_verify_command();
 std::unique_ptr<Command> make_material_command();
 std::unique_ptr<Command> make_perft_command();
 std::unique_ptr<Command> make_engine_command();
+std::unique_ptr<Command> make_serve_command();
 
 }  // namespace ducktb

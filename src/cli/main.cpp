@@ -13,5 +13,6 @@ int main(int argc, char** argv) {
   commands.push_back(make_material_command());
   commands.push_back(make_perft_command());
   commands.push_back(make_engine_command());
+  commands.push_back(make_serve_command());
   return run_program("ducktb", "Endgame tablebases for Duck Chess, orthodox and fairy chess", commands, argc, argv);
 }

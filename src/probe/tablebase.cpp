@@ -146,6 +146,10 @@ bool Tablebase::has(const Material& material) const {
   return state_->directory.find(key_of(material)) != nullptr || state_->find_file(material).has_value();
 }
 
+std::string Tablebase::build_command(const Material& material) const {
+  return state_->build_command(material.canonical());
+}
+
 std::vector<Material> Tablebase::materials() const {
   std::set<std::pair<int, Material>> by_men;
   for (const std::filesystem::path& dir : state_->dirs) {

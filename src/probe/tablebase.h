@@ -30,6 +30,8 @@ class Tablebase final : public EntrySource {
   std::vector<Material> materials() const;
   // Throws MissingTable, which names the command that builds it, or BadTable. Lives as long as this object.
   const TableFile& table(const Material& material) const;
+  // The command line that builds it into the first folder.
+  std::string build_command(const Material& material) const;
   // Through the cache.
   std::shared_ptr<const Chunk> chunk(const TableFile& table, Index chunk) const;
 

@@ -1,0 +1,89 @@
+#include "web/build_queue.h"
+
+#include <fmt/core.h>
+
+#include "build/builder.h"
+
+namespace ducktb::web {
+
+BuildQueue::BuildQueue(BuildOptions options) : options_(std::move(options)), worker_([this] { work(); }) {}
+
+BuildQueue::~BuildQueue() {
+  {
+    const std::lock_guard lock(mutex_);
+    stop_ = true;
+  }
+  wake_.notify_all();
+  worker_.join();
+}
+
+void BuildQueue::request(const Variant& variant, const Material& material) {
+  if (material.men() > most_men)
+    throw InputError(fmt::format("{} has more than {} men: build it with `ducktb build`", material.name(), most_men));
+  const std::lock_guard lock(mutex_);
+  BuildStatus& status = statuses_[{variant.rules, material.canonical()}];
+  if (status.state == BuildStatus::State::waiting || status.state == BuildStatus::State::building) return;
+  if (waiting_.size() >= most_waiting) throw Busy("too many tables are waiting to be built: try again in a minute");
+  status = {};
+  status.state = BuildStatus::State::waiting;
+  waiting_.push_back({variant, material.canonical()});
+  wake_.notify_all();
+}
+
+BuildStatus BuildQueue::status(Rules rules, const Material& material) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = statuses_.find({rules, material.canonical()});
+  return found == statuses_.end() ? BuildStatus{} : found->second;
+}
+
+void BuildQueue::work() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    wake_.wait(lock, [this] { return stop_ || !waiting_.empty(); });
+    if (stop_) return;
+    const Job job = std::move(waiting_.front());
+    waiting_.pop_front();
+    current_ = &statuses_[{job.variant.rules, job.material}];
+    current_->state = BuildStatus::State::building;
+    lock.unlock();
+    const std::string error = build(job);
+    lock.lock();
+    current_->state = error.empty() ? BuildStatus::State::done : BuildStatus::State::failed;
+    current_->error = error;
+  }
+}
+
+// Returns what went wrong, if anything.
+std::string BuildQueue::build(const Job& job) {
+  BuildOptions options = options_;
+  options.variant = job.variant;
+  options.metric = Metric::dtm;
+  options.stop = &stop_;
+  options.observer = this;
+  try {
+    build_tables({&job.material, 1}, options);
+    return "";
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+void BuildQueue::on_start(const Material& material, std::size_t tables_left) {
+  const std::lock_guard lock(mutex_);
+  current_->table = material.name();
+  current_->progress = {};
+  current_->tables_left = tables_left;
+}
+
+void BuildQueue::on_progress(const Material& material, const Progress& progress) {
+  const std::lock_guard lock(mutex_);
+  current_->table = material.name();
+  current_->progress = progress;
+}
+
+void BuildQueue::on_finish(const BuildResult& result) {
+  const std::lock_guard lock(mutex_);
+  if (result.built) ++current_->tables_done;
+}
+
+}  // namespace ducktb::web

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "build/options.h"
+#include "chess/error.h"
+
+namespace ducktb::web {
+
+// The server has too much to do just now.
+struct Busy : Error {
+  using Error::Error;
+};
+
+struct BuildStatus {
+  enum class State : std::uint8_t { none, waiting, building, done, failed };
+
+  State state = State::none;
+  std::string table;  // the one being built, which may be a smaller one that the wanted table needs
+  Progress progress;
+  std::size_t tables_done = 0;
+  std::size_t tables_left = 0;
+  std::string error;
+};
+
+// Builds the small tables that visitors ask for, one request at a time, on a thread of its own.
+class BuildQueue final : private BuildObserver {
+ public:
+  static constexpr int most_men = 4;
+  static constexpr std::size_t most_waiting = 8;
+
+  // Takes the folder, threads, memory and compression from `options`.
+  explicit BuildQueue(BuildOptions options);
+  ~BuildQueue() override;
+
+  // Asking again while it waits or builds changes nothing. Throws InputError for a larger table, or Busy.
+  void request(const Variant& variant, const Material& material);
+  BuildStatus status(Rules rules, const Material& material) const;
+
+ private:
+  using Key = std::pair<Rules, Material>;
+  struct Job {
+    Variant variant;
+    Material material;
+  };
+
+  void work();
+  std::string build(const Job& job);
+  void on_start(const Material& material, std::size_t tables_left) override;
+  void on_progress(const Material& material, const Progress& progress) override;
+  void on_finish(const BuildResult& result) override;
+
+  BuildOptions options_;
+  mutable std::mutex mutex_;
+  std::condition_variable wake_;
+  std::deque<Job> waiting_;
+  std::map<Key, BuildStatus> statuses_;  // bounded, since there are only so many materials of four men
+  BuildStatus* current_ = nullptr;
+  std::atomic<bool> stop_ = false;
+  std::thread worker_;
+};
+
+}  // namespace ducktb::web

@@ -1,0 +1,153 @@
+#include <thread>
+
+#include "test_site.h"
+
+namespace ducktb::web {
+namespace {
+
+class PageApi : public SiteTest {
+ protected:
+  Reply post_build(const std::string& material) {
+    return site.answer({"POST", "/api/build", {{"material", material}}});
+  }
+
+  Json finished_build(const std::string& material) {
+    Json status = Json::parse(post_build(material).body);
+    while (status["state"] == "waiting" || status["state"] == "building") {
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+      status = json("/api/build", {{"material", material}});
+    }
+    return status;
+  }
+};
+
+TEST_F(PageApi, BuildsASmallTableAndThenServesIt) {
+  EXPECT_EQ(get("/api/random", {{"material", "KRvK"}}).status, 404);
+  const Json status = finished_build("kkr");
+  EXPECT_EQ(status["state"], "done");
+  EXPECT_EQ(status["tables_done"], 2);
+  EXPECT_EQ(json("/api/tables", {}), Json::parse(R"([{"material":"KvK","men":2},{"material":"KRvK","men":3}])"));
+  EXPECT_EQ(json("/api/report", {{"material", "KRvK"}})["sides"][0]["longest_win"], 47);
+}
+
+TEST_F(PageApi, AFailedBuildSaysWhy) {
+  testing::write_file(dir / "duck", "a file where the folder should be");
+  const Json status = finished_build("KvK");
+  EXPECT_EQ(status["state"], "failed");
+  EXPECT_THAT(status["error"].get<std::string>(), HasSubstr(dir.string()));
+}
+
+TEST_F(PageApi, RefusesBuildsThatAreLargeForeignOrSwitchedOff) {
+  EXPECT_EQ(post_build("KRBvKR").status, 400);
+  EXPECT_EQ(post_build("../KvK").status, 400);
+  const Json large = json("/api/build", {{"material", "KRvKBR"}, {"rules", "orthodox"}});
+  EXPECT_EQ(large["buildable"], false);
+  EXPECT_EQ(large["command"], "ducktb build KRBvKR --rules orthodox --dir " + dir.string());
+
+  EXPECT_EQ(site.answer({"POST", "/api/build", {{"material", "KvK"}}, true}).status, 403);
+  SiteOptions settings = options();
+  settings.may_build = false;
+  EXPECT_EQ(Site(settings).answer({"POST", "/api/build", {{"material", "KvK"}}}).status, 403);
+  EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
+}
+
+TEST_F(PageApi, TheQueueOfBuildsIsBounded) {
+  int refused = 0;
+  for (const char first : std::string_view("QRBN"))
+    for (const char second : std::string_view("AGWMC"))
+      refused += post_build({'K', first, 'v', 'K', second}).status == 503 ? 1 : 0;
+  EXPECT_GT(refused, 0);
+  EXPECT_LE(refused, 20 - BuildQueue::most_waiting);
+}
+
+TEST_F(PageApi, RandomStartsAreLongWinsAndFollowTheSeed) {
+  add_three_men(Rules::duck);
+  for (const char* material : {"KRvK", "KPvK"}) {
+    std::set<std::string> fens;
+    for (int seed = 0; seed < 10; ++seed) {
+      const Parameters request{{"material", material}, {"seed", std::to_string(seed)}};
+      const std::string fen = json("/api/random", request)["fen"];
+      EXPECT_EQ(json("/api/random", request)["fen"], fen);
+      EXPECT_GE(json("/duck", {{"fen", fen}})["dtm"], 23);
+      fens.insert(fen);
+    }
+    EXPECT_EQ(fens.size(), 10);
+  }
+}
+
+TEST_F(PageApi, ATableWithNoWinStartsFromADraw) {
+  add_tables({"KvK"}, Rules::orthodox);
+  const Parameters request{{"rules", "orthodox"}, {"material", "KvK"}};
+  EXPECT_EQ(json("/standard", {{"fen", json("/api/random", request)["fen"]}})["category"], "draw");
+  EXPECT_EQ(get("/api/longest", request).status, 400);
+}
+
+TEST_F(PageApi, SaysWhatAMoveCost) {
+  add_tables({"KvK", "KRvK"}, Rules::orthodox);
+  const auto mistake = [&](const std::string& move) {
+    return json("/api/game",
+                {{"rules", "orthodox"}, {"fen", "k7/8/1K6/8/8/8/8/7R w"}, {"moves", move}})["plies"][1]["mistake"];
+  };
+  EXPECT_EQ(mistake("h1h8"), nullptr);
+  EXPECT_EQ(mistake("h1c1"), Json::parse(R"({"had":"win","has":"win","moves":1})"));
+  EXPECT_EQ(mistake("h1h7_a8b8"), Json::parse(R"({"had":"win","has":"win","moves":1})"));
+  const Json thrown = json("/api/game", {{"rules", "orthodox"}, {"fen", "k7/8/8/8/8/8/8/1R5K w"}, {"moves", "b1b8"}});
+  EXPECT_EQ(thrown["plies"][1]["mistake"]["has"], "draw");
+  EXPECT_THAT(thrown["pgn"].get<std::string>(), HasSubstr("1. Rb8+"));
+}
+
+TEST_F(PageApi, NoticesRepetitionAndTheClock) {
+  add_tables({"KvK", "KRvK"}, Rules::orthodox);
+  const std::string board = "8/8/8/4k3/8/8/8/R3K3 w - - ";
+  const std::string shuffle = "a1b1_e5e6_b1a1_e6e5_";
+  const Json plies =
+      json("/api/game", {{"rules", "orthodox"}, {"fen", board + "0 1"}, {"moves", shuffle + shuffle}})["plies"];
+  EXPECT_EQ(plies[7]["claim"], nullptr);
+  EXPECT_EQ(plies[8]["claim"], "repetition");
+
+  const int needed = plies[0]["value"]["plies"];
+  const auto fifty = [&](int clock) {
+    return json("/api/position", {{"rules", "orthodox"}, {"fen", board + std::to_string(clock) + " 80"}})["fifty"];
+  };
+  EXPECT_EQ(fifty(100 - needed), nullptr);
+  EXPECT_EQ(fifty(101 - needed), "too-long");
+  add_tables({"KvK", "KRvK"}, Rules::orthodox, Metric::dtz);
+  EXPECT_EQ(fifty(100 - needed), nullptr);
+  EXPECT_EQ(fifty(101 - needed), "drawn");
+}
+
+TEST_F(PageApi, TheDuckMapAgreesWithPlayingEachSquare) {
+  add_tables({"KvK", "KRvK"}, Rules::duck);
+  const std::string fen = "8/8/8/8/3*4/1K6/7R/k7 b";
+  const Json map = json("/api/duck-map", {{"fen", fen}, {"move", "a1b1"}});
+  ASSERT_EQ(map["squares"].size(), 60);
+  std::map<int, int> plies_by_rank;
+  for (const Json& square : map["squares"]) {
+    EXPECT_NE(square["square"], "d4");
+    const Json value = json("/api/game", {{"fen", fen}, {"moves", square["uci"]}})["plies"][1]["value"];
+    EXPECT_EQ(square["value"]["result"], "loss");
+    EXPECT_EQ(square["value"]["plies"], value["plies"].get<int>() + 1);
+    plies_by_rank[square["rank"]] = square["value"]["plies"];
+  }
+  EXPECT_GT(plies_by_rank.at(1), plies_by_rank.at(2));
+  EXPECT_EQ(get("/api/duck-map", {{"fen", fen}, {"move", "a1c1"}}).status, 400);
+}
+
+TEST_F(PageApi, ShowsHowPiecesMove) {
+  const Json variant = json("/api/variant", {});
+  const auto lieutenant = std::ranges::find(variant["pieces"], "L", [](const Json& piece) { return piece["letter"]; });
+  EXPECT_EQ((*lieutenant)["targets"].size(), 10);
+  EXPECT_EQ((*lieutenant)["targets"]["c4"], "move");
+  EXPECT_EQ((*lieutenant)["targets"]["f6"], "both");
+}
+
+TEST_F(PageApi, ServesNoFileFromTheDisk) {
+  testing::write_file(dir / "note.txt", "private");
+  for (const std::string& path : {std::string("/note.txt"), "/../.." + dir.string() + "/note.txt", std::string()})
+    EXPECT_EQ(get(path).status, 404) << path;
+  EXPECT_THAT(get("/").body, HasSubstr("<title>ducktb</title>"));
+  EXPECT_EQ(site.answer({"DELETE", "/duck", {}}).status, 405);
+}
+
+}  // namespace
+}  // namespace ducktb::web
