@@ -69,6 +69,13 @@ std::uint64_t unstored_placements(const Layout& layout) {
   return layout.pair_of(0, 1).pair < 0 ? pairs / layout.repeats() : 0;
 }
 
+Position with_touching_kings(const Layout& layout, Color to_move) {
+  Position position = layout.men_at(layout.first_of(to_move, 0, 0));
+  // No pawn stands on the first rank, and it has room for all the others.
+  for (int man = layout.pawns(); man < position.size; ++man) position.slots[man].square = man - layout.pawns();
+  return position;
+}
+
 void add_scores(SideStatistics& side, Score score, std::uint64_t placements) {
   if (placements == 0 || score.is_draw()) return;
   side.draws -= placements;
@@ -155,6 +162,7 @@ Statistics Census::finish(const Layout& layout, Rules rules) const {
     add_scores(side, rules == Rules::duck ? Score::win(1) : Score::illegal(), touching);
     if (rules == Rules::duck && touching > 0) {
       side.sum_second += touching;
+      if (side.longest_win == 0) side.longest_win_fen = to_fen(with_touching_kings(layout, color));
       side.longest_win = std::max(side.longest_win, 1);
     }
   }

@@ -1,0 +1,50 @@
+// The forward pass under orthodox rules: one good move leaves no survivor. Highway compiles this once for each instruction set.
+#if defined(DUCKTB_KERNELS_ORTHODOX_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef DUCKTB_KERNELS_ORTHODOX_INL
+#undef DUCKTB_KERNELS_ORTHODOX_INL
+#else
+#define DUCKTB_KERNELS_ORTHODOX_INL
+#endif
+
+#include "kernels/block-inl.h"
+#include "kernels/marking-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ducktb::HWY_NAMESPACE {
+
+HWY_INLINE Rows lanes_with_good_move(const Block& block, int first) {
+  Rows good = no_lanes();
+  AnyHit sink{good};
+  for (const BlockMove& move : block.moves()) sink(0, block_move_hits(move, 0, first));
+  if (block.line_man != nullptr) sweep_line_man(*block.line_man, block.across, first, block.occupied, sink);
+  if (block.lane_man != nullptr) {
+    const Rows occupied = hn::Or(each_row(block.occupied), load(&square_bits[first]));
+    sweep_lane_man(*block.lane_man, load(block.across + first), occupied, sink);
+  }
+  return good;
+}
+
+inline void merge_orthodox(const Block& block, Changes& changes) {
+  const TilePass& pass = block.pass;
+  Row* const flips = block.scratch.todo.data();
+  Bitboard changed_rows = 0;
+  block.for_busy_vectors([&](int first) HWY_ATTR {
+    const Rows good = lanes_with_good_move(block, first);
+    const Rows todo = load(flips + first);
+    const Rows flipped = pass.role == Role::attacker ? hn::And(todo, good) : without(todo, good);
+    store(flipped, flips + first);
+    changed_rows |= Bitboard{filled_rows(flipped)} << first;
+  });
+  if (pass.ply > 0 || changed_rows == 0) {
+    for (const int row : SquaresOf(changed_rows)) changes.add(block.first_row + row, flips[row], flips[row]);
+    return;
+  }
+  // These have no legal move. Unless it is mate, the entry closes as a draw.
+  const BlockRows checked = checked_lanes(pass.variant, pass.shape, block.first_row / block_rows, pass.shape.to_move);
+  for (const int row : SquaresOf(changed_rows)) changes.add(block.first_row + row, flips[row] & checked[row], flips[row]);
+}
+
+}  // namespace ducktb::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

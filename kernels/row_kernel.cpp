@@ -1,0 +1,70 @@
+#include "kernels/row_kernel.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "kernels/row_scratch.h"
+#include "kernels/track.h"
+
+#define HWY_WANT_AVX3_DL
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/row_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/commit-inl.h"
+#include "kernels/duck_merge-inl.h"
+#include "kernels/orthodox_merge-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ducktb::HWY_NAMESPACE {
+
+inline void mark_and_merge(const TilePass& pass, Workspace& workspace) {
+  mark(pass, workspace.scratch->marks.data());
+  Block block(pass, *workspace.scratch);
+  DuckMerge duck(block, workspace.changes);
+  for (int number = 0; number < pass.shape.blocks(); ++number) {
+    if (!block.enter(number)) continue;
+    if (pass.variant.has_duck())
+      block.for_busy_vectors([&](int first) HWY_ATTR { duck.merge_vector(first); });
+    else
+      merge_orthodox(block, workspace.changes);
+  }
+}
+
+inline const char* target_name() { return hwy::TargetName(HWY_TARGET); }
+
+}  // namespace ducktb::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ducktb {
+
+HWY_EXPORT(mark_and_merge);
+HWY_EXPORT(apply);
+HWY_EXPORT(write_events);
+HWY_EXPORT(target_name);
+
+Workspace::Workspace() : scratch(std::make_unique<Scratch>()) { scratch->survivors.fill(all_squares); }
+Workspace::~Workspace() = default;
+
+void run_pass(const TilePass& pass, Workspace& workspace) {
+  workspace.changes.clear();
+  HWY_DYNAMIC_DISPATCH(mark_and_merge)(pass, workspace);
+}
+
+void apply_changes(const Workspace& workspace, Rules rules, Tile& tile) {
+  HWY_DYNAMIC_DISPATCH(apply)(workspace.changes, rules, tile);
+}
+
+void record_changes(Workspace& workspace, int ply, Bytes& track) {
+  const Changes& changes = workspace.changes;
+  std::uint8_t* const events = workspace.scratch->events.data();
+  const std::size_t size = HWY_DYNAMIC_DISPATCH(write_events)(changes, events);
+  append_record(track, ply, {events, size}, ByteSpan(changes.squares).first(changes.square_count));
+}
+
+const char* instruction_set() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
+
+}  // namespace ducktb
+#endif

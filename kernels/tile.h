@@ -1,0 +1,88 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "kernels/changes.h"
+#include "table/bytes.h"
+
+namespace ducktb {
+
+// A buffer that is not cleared, and is sized by its user.
+template <class T>
+class Buffer {
+ public:
+  // Drops the contents.
+  void allocate(std::size_t size) {
+    items_.reset();
+    items_ = std::make_unique_for_overwrite<T[]>(size);  // NOLINT(*-avoid-c-arrays)
+    size_ = size;
+  }
+  T* data() const { return items_.get(); }
+  std::size_t size() const { return size_; }
+
+ private:
+  std::unique_ptr<T[]> items_;  // NOLINT(*-avoid-c-arrays)
+  std::size_t size_ = 0;
+};
+
+// The state of a tile's entries while one side's wins are solved.
+//
+// `any` says that an entry has a survivor, and `many` that it has two or more. The square of a sole survivor is
+// kept in a pool, where each row's squares lie together in the order of its lanes.
+// Under orthodox rules there is one "square", so `many` is free: for the defender it closes an entry to the passes.
+class Tile {
+ public:
+  // In memory a block's `any` rows are followed by its `many` rows.
+  static constexpr int many_offset = block_rows;
+  // A sweep of the line man's moves reads up to a rank beyond the planes.
+  static constexpr int margin_words = 8;
+  static constexpr std::size_t words_for(int rows, Rules rules) {
+    return 2 * margin_words + 2 * rows + (rules == Rules::duck ? rows / 2 : 0);
+  }
+
+  Tile() = default;
+  // `memory` has words_for(rows) words on a 64-byte boundary, and outlives the tile. The planes are left unset.
+  Tile(Row* memory, int rows, Rules rules);
+
+  int rows() const { return rows_; }
+  Row* words(int row) const { return planes_ + row + (row & ~(block_rows - 1)); }
+  Row sole(int row) const { return words(row)[0] & ~words(row)[many_offset]; }
+  const std::uint8_t* squares(int row) const { return pool_.data() + offsets_[row]; }
+
+  // Gives a row a new place for its squares, with room for 64, and lets go of the old one. The caller fills it,
+  // and has not changed the row's planes yet. `old` is then where its squares were.
+  std::uint8_t* move_squares(int row, int count, const std::uint8_t*& old) {
+    if (pool_used_ + 2 * vector_slack > pool_.size()) compact_pool();
+    old = squares(row);
+    offsets_[row] = static_cast<std::uint32_t>(pool_used_);
+    pool_used_ += count;
+    return pool_.data() + offsets_[row];
+  }
+
+  // The rows that changed at the last ply, and their lanes, for marking. Both can be read a vector past their end.
+  std::span<const std::uint16_t> changed_rows() const { return {changed_rows_.data(), changed_}; }
+  const Row* changed_lanes() const { return changed_lanes_.data(); }
+  void note_changes(const Changes& changes);
+  void forget_changes();
+
+  // What it holds beside the planes.
+  std::size_t heap_bytes() const;
+  void save(Bytes& out);
+  void restore(ByteReader& in);
+
+ private:
+  void compact_pool();
+  void reserve_changes(std::size_t count);
+
+  Row* planes_ = nullptr;
+  std::uint32_t* offsets_ = nullptr;
+  int rows_ = 0;
+  Buffer<std::uint8_t> pool_;
+  std::size_t pool_used_ = 0;
+  Buffer<std::uint16_t> changed_rows_;
+  Buffer<Row> changed_lanes_;
+  std::size_t changed_ = 0;
+};
+
+}  // namespace ducktb

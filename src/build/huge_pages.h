@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+
+namespace ducktb {
+
+// Untouched memory, in huge pages where the system grants them. Each page lands on the NUMA node of the thread
+// that first writes to it.
+class HugePages {
+ public:
+  explicit HugePages(std::size_t bytes);
+  ~HugePages();
+  HugePages(const HugePages&) = delete;
+  HugePages& operator=(const HugePages&) = delete;
+
+  void* data() const { return data_; }
+  std::size_t size() const { return size_; }
+
+ private:
+  void* data_;
+  std::size_t size_;
+};
+
+// Hands freed heap memory back to the system, so that it stops counting against the budget.
+void release_free_memory();
+
+}  // namespace ducktb

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "build/tile_store.h"
+
+namespace ducktb {
+
+// How one table's build spends a rank's budget. The cache of smaller tables is gone before the tiles come.
+class MemoryPlan {
+ public:
+  MemoryPlan(const Tiling& tiling, const BuildOptions& options);
+
+  std::uint64_t without_paging() const;
+  std::uint64_t least() const;
+  std::uint64_t cache_bytes() const;
+  TileBudget tile_budget() const;
+
+ private:
+  std::uint64_t spare() const { return budget_ - std::min(budget_, overhead_); }
+
+  std::uint64_t budget_;
+  std::uint64_t overhead_ = 0;  // the program, its threads' scratch space, the graph and the journal's index
+  std::uint64_t tiles_ = 0;
+  std::uint64_t least_tiles_ = 0;
+  std::uint64_t cache_ = 0;
+};
+
+}  // namespace ducktb

@@ -1,0 +1,296 @@
+#include "build/row_solver.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "build/border_mail.h"
+
+namespace ducktb {
+namespace {
+
+constexpr std::size_t longest_log = 16 << 10;
+constexpr int never_changed = initial_ply - 2;
+
+Workspace& thread_workspace() {
+  thread_local Workspace workspace;
+  return workspace;
+}
+
+// The passes over one batch. The pass at ply n must see the other side as it was after ply n - 1.
+class BatchSolver {
+ public:
+  BatchSolver(const Tiling& tiling, std::span<const std::uint32_t> placements, TileBudget budget, SavedWork& work)
+      : tiling_(tiling),
+        rules_(tiling.variant().rules),
+        work_(work),
+        graph_(tiling, placements, work.team()),
+        store_(graph_, tiling.rows(), rules_, budget, work),
+        mail_(graph_, work.team()),
+        touching_planes_(Tile::words_for(tiling.rows(), rules_)),
+        touching_(touching_planes_.data(), tiling.rows(), rules_),
+        schedule_(graph_.nodes().size()),
+        changed_at_(graph_.nodes().size()),
+        stalemates_(graph_.own_nodes()) {
+    start_exit_tile(Role::attacker, touching_);
+    store_.flush_log = [this](NodeIndex node) { flush_log(node); };
+    for (NodeIndex node = 0; node < graph_.nodes().size(); ++node) by_side_[graph_[node].id.side()].push_back(node);
+    if (rules_ == Rules::duck)
+      for_runs(graph_.own_nodes(),
+               [&](std::size_t node) { stalemates_[node] = find_stalemates(tiling.variant(), graph_[node].shape); });
+  }
+
+  // Finds the attacker's wins, and so the other side's losses.
+  void solve(Color attacker, const std::function<void(std::uint64_t)>& after_ply) {
+    attacker_ = attacker;
+    Milestone& milestone = work_.milestone();
+    ply_ = milestone.ply;
+    store_.start_all([this](NodeIndex node) { start(node); });
+    const int last_ply = tiling_.metric() == Metric::dtz ? fifty_move_plies : no_ply;
+    for (Outlook outlook = look_ahead(); outlook.unfinished && ply_ < last_ply;) {
+      if (++ply_ > Score::max_plies) throw Error(fmt::format("a win takes more than {} plies", Score::max_plies));
+      play_ply(outlook);
+      outlook = look_ahead();
+      milestone.ply = ply_;
+      if (outlook.solved) milestone.deepest = std::max(milestone.deepest, ply_);
+      after_ply(settled_.exchange(0));
+      work_.pause_point([this] { flush_logs(); });
+    }
+    flush_logs();
+  }
+
+  std::uint64_t paged_bytes() const { return store_.paged_bytes(); }
+
+ private:
+  // What the scheduler knows of a node without its state, which may be paged out.
+  struct Schedule {
+    std::int16_t next_feed = no_ply;
+    bool marked = false;
+    bool pending = false;
+    bool solved = false;  // at this ply
+  };
+
+  struct Outlook {
+    std::array<bool, 2> has_pass;
+    bool solved;
+    bool unfinished;
+  };
+
+  Role role(NodeIndex node) const { return role_of(graph_[node].id.side(), attacker_); }
+
+  // For work too small to be a task for each node.
+  template <class Visit>
+  void for_runs(std::size_t count, Visit visit) {
+    constexpr std::size_t run = 64;
+    work_.tasks().run((count + run - 1) / run, [&](std::size_t index) {
+      for (std::size_t at = index * run; at < std::min(count, (index + 1) * run); ++at) visit(at);
+    });
+  }
+
+  void commit(NodeIndex node, Workspace& workspace, int ply) {
+    Tile& tile = store_[node].tile;
+    apply_changes(workspace, rules_, tile);
+    if (ply != ply_ || ply == initial_ply) return;
+    if (changed_at_[node] != ply) tile.forget_changes();
+    changed_at_[node] = static_cast<std::int16_t>(ply);
+    tile.note_changes(workspace.changes);
+  }
+
+  // Commits a track's records up to this ply, and returns the rest.
+  TrackReader play(NodeIndex node, ByteSpan track) {
+    // Under dtz a pawn's step resets the count, so all that follows it is known from the start.
+    const bool at_once = graph_[node].kind == Node::Kind::earlier && tiling_.metric() == Metric::dtz && ply_ >= 0;
+    Workspace& workspace = thread_workspace();
+    TrackReader reader(track);
+    while (reader.next_ply() <= (at_once ? no_ply - 1 : ply_)) {
+      const Record record = reader.next();
+      decode(record, workspace.changes);
+      commit(node, workspace, at_once ? 0 : record.ply);
+    }
+    return reader;
+  }
+
+  void feed(NodeIndex node) {
+    NodeState& state = store_[node];
+    const TrackReader rest = play(node, ByteSpan(state.feed).subspan(state.fed));
+    const bool at_once = tiling_.metric() == Metric::dtz && rest.next_ply() != no_ply;
+    schedule_[node].next_feed = static_cast<std::int16_t>(at_once ? 0 : rest.next_ply());
+    state.fed = state.feed.size() - rest.bytes_left();
+    if (state.fed <= state.feed.size() / 2) return;
+    state.feed = Bytes(state.feed.begin() + static_cast<std::ptrdiff_t>(state.fed), state.feed.end());
+    state.fed = 0;
+  }
+
+  void start(NodeIndex index) {
+    const Node& node = graph_[index];
+    NodeState& state = store_[index];
+    schedule_[index] = {};
+    changed_at_[index] = never_changed;
+    if (node.id.exit != 0)
+      start_exit_tile(role(index), state.tile);
+    else
+      start_tile(tiling_.variant(), node.shape, role(index), state.tile);
+    const Journal& journal = work_.journal();
+    const bool earlier = node.kind == Node::Kind::earlier;
+    state.feed = journal.read(earlier ? solved_key(node.id, attacker_) : given_key(node.id, attacker_));
+    feed(index);
+    if (ply_ != initial_ply && !earlier) play(index, journal.read(solved_key(node.id, attacker_)));
+  }
+
+  // Some entries change with no change in any successor: mates and stalemates at ply 0, and under Duck rules
+  // those of a defender whose king can only step up to the other one, at ply 2.
+  bool has_forced_pass(Color side, int ply) const {
+    if (rules_ == Rules::orthodox) return side != attacker_ && ply == 0;
+    return ply == (side == attacker_ ? 0 : 2);
+  }
+
+  bool marks_all(NodeIndex node) const {
+    return role(node) == Role::defender && has_forced_pass(~attacker_, ply_) &&
+           (rules_ == Rules::orthodox || graph_[node].touches_king);
+  }
+
+  bool just_changed(NodeIndex node) const { return node != TileGraph::touching && changed_at_[node] == ply_ - 1; }
+
+  bool needs_pass(NodeIndex index) const {
+    const Node& node = graph_[index];
+    return just_changed(node.across) || marks_all(index) || (ply_ == 0 && !stalemates_[index].empty()) ||
+           std::ranges::any_of(graph_.targets(node), [this](NodeIndex target) { return just_changed(target); });
+  }
+
+  void merge(NodeIndex index, Workspace& workspace) {
+    const Node& node = graph_[index];
+    thread_local std::vector<Edge> edges;
+    edges.clear();
+    for (std::size_t arc = 0; arc < node.arcs; ++arc) {
+      const NodeIndex target = graph_.targets(node)[arc];
+      // With the kings touching, the side to move has won at ply 1 and never loses.
+      if (target == TileGraph::touching && (role(index) == Role::attacker || ply_ > 1)) continue;
+      edges.push_back({&graph_.moves(node)[arc], target == TileGraph::touching ? &touching_ : &store_[target].tile,
+                       just_changed(target)});
+    }
+    run_pass({tiling_.variant(), tiling_.inner_men(), node.shape, role(index), store_[index].tile,
+              store_[node.across].tile, just_changed(node.across), edges, stalemates_[index], ply_, marks_all(index)},
+             workspace);
+  }
+
+  void run_node_pass(NodeIndex node, bool may_commit) {
+    Workspace& workspace = thread_workspace();
+    merge(node, workspace);
+    if (workspace.changes.empty()) return;
+    NodeState& state = store_[node];
+    const std::size_t logged = state.log.size();
+    record_changes(workspace, ply_, state.log);
+    const ByteSpan record = ByteSpan(state.log).subspan(logged);
+    mail_.post(node, record);
+    settled_.fetch_add(TrackReader(record).next().events.size() - workspace.changes.count, std::memory_order_relaxed);
+    schedule_[node].solved = true;
+    schedule_[node].pending = !may_commit;
+    if (may_commit)
+      commit(node, workspace, ply_);
+    else
+      state.pending.assign(record.begin(), record.end());
+    if (state.log.size() >= longest_log) flush_log(node);
+  }
+
+  bool has_arrivals(NodeIndex node) const {
+    return schedule_[node].pending || schedule_[node].next_feed <= ply_ || mail_.has_record(node);
+  }
+
+  void commit_arrivals(NodeIndex node) {
+    if (std::exchange(schedule_[node].pending, false)) play(node, std::exchange(store_[node].pending, {}));
+    if (mail_.has_record(node)) play(node, mail_.take_record(node));
+    if (schedule_[node].next_feed <= ply_) feed(node);
+  }
+
+  void sweep(Color side, bool with_pass, bool may_commit) {
+    const std::vector<NodeIndex>& nodes = by_side_[side];
+    if (with_pass)
+      for_runs(std::ranges::lower_bound(nodes, graph_.own_nodes()) - nodes.begin(),
+               [&](std::size_t at) { schedule_[nodes[at]].marked = needs_pass(nodes[at]); });
+    busy_.clear();
+    for (const NodeIndex node : nodes)
+      if (schedule_[node].marked || (may_commit && has_arrivals(node))) busy_.push_back(node);
+    store_.run(busy_, [this](NodeIndex node) { return schedule_[node].marked; }, [&](NodeIndex node) {
+      if (std::exchange(schedule_[node].marked, false)) run_node_pass(node, may_commit);
+      if (may_commit) commit_arrivals(node);
+    });
+    if (with_pass) mail_.deliver();
+  }
+
+  // Mostly the sides take turns, and a tile's changes are committed while it is still in the cache.
+  void play_ply(const Outlook& outlook) {
+    for (const Color side : {white, black})
+      if (outlook.has_pass[side]) sweep(side, true, side == black || !outlook.has_pass[black]);
+    for (const Color side : {white, black}) sweep(side, false, true);
+    mail_.clear();
+  }
+
+  Outlook look_ahead() {
+    std::vector<std::int64_t> seen(4);
+    for (const Color side : {white, black}) {
+      bool changed = false;
+      bool solved = false;
+      bool fed_later = false;
+      for (const NodeIndex node : by_side_[side]) {
+        changed |= changed_at_[node] == ply_;
+        solved |= std::exchange(schedule_[node].solved, false);
+        fed_later |= schedule_[node].next_feed != no_ply;
+      }
+      seen[~side] = static_cast<int>(changed || has_forced_pass(~side, ply_ + 1));
+      seen[2] |= static_cast<int>(solved);
+      seen[3] |= static_cast<int>(changed || fed_later || ply_ < 2);
+    }
+    seen = work_.team().maxima(seen);
+    return {{seen[white] != 0, seen[black] != 0}, seen[2] != 0, seen[3] != 0};
+  }
+
+  void flush_log(NodeIndex node) {
+    Bytes& log = store_[node].log;
+    if (!log.empty()) work_.journal().append(solved_key(graph_[node].id, attacker_), log);
+    log = Bytes();
+  }
+
+  void flush_logs() {
+    work_.tasks().run(graph_.own_nodes(), [this](std::size_t node) { flush_log(node); });
+  }
+
+  const Tiling& tiling_;
+  Rules rules_;
+  SavedWork& work_;
+  TileGraph graph_;
+  TileStore store_;
+  BorderMail mail_;
+  std::vector<Row> touching_planes_;
+  Tile touching_;
+  std::array<std::vector<NodeIndex>, 2> by_side_;
+  std::vector<Schedule> schedule_;
+  std::vector<std::int16_t> changed_at_;
+  std::vector<std::vector<Stalemate>> stalemates_;
+  std::vector<NodeIndex> busy_;
+  std::atomic<std::uint64_t> settled_ = 0;
+  Color attacker_ = white;
+  int ply_ = initial_ply;
+};
+
+}  // namespace
+
+std::uint64_t solve_by_rows(const Tiling& tiling, TileBudget budget, SavedWork& work) {
+  const std::vector<std::vector<std::uint32_t>> batches = tiling.batches();
+  Milestone& milestone = work.milestone();
+  std::uint64_t paged = 0;
+  std::uint64_t settled = 0;
+  while (milestone.done < 2 * batches.size()) {
+    BatchSolver solver(tiling, batches[milestone.done / 2], budget, work);
+    do {
+      solver.solve(milestone.done % 2 == 0 ? white : black,
+                   [&](std::uint64_t changes) { work.report(2 * batches.size(), settled += changes); });
+      milestone.ply = initial_ply;
+    } while (++milestone.done % 2 != 0);
+    paged += solver.paged_bytes();
+    work.share();
+  }
+  return paged;
+}
+
+}  // namespace ducktb

@@ -1,0 +1,222 @@
+#include "build/set_up.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "build/successor_reader.h"
+#include "kernels/track.h"
+
+namespace ducktb {
+namespace {
+
+// One row's entries on their way into a tile's two tracks.
+class GivenTracks {
+ public:
+  void set(Square lane, Entry entry) {
+    entries_[lane] = entry;
+    lanes_ |= bit(lane);
+  }
+
+  // Of two promotions the mover takes the one that leaves the opponent less, for each Duck square.
+  void offer(Square lane, Entry entry) {
+    if (!contains(lanes_, lane)) return set(lane, entry);
+    Entry& best = entries_[lane];
+    if (entry.score < best.score) std::swap(best, entry);
+    if (best.has_exception())
+      best = Entry::of(best.score, std::min(best.second, entry.given_duck_leaves(best.square)), best.square);
+  }
+
+  void end_row(int row) {
+    for (const Square lane : SquaresOf(lanes_)) {
+      wins_.add(row, lane, entries_[lane]);
+      if (entries_[lane].score.is_loss()) losses_.add(row, lane, entries_[lane]);
+    }
+    lanes_ = 0;
+  }
+
+  void save(Journal& journal, TileId id) {
+    if (const Bytes track = wins_.finish(); !track.empty()) journal.append(given_key(id, id.side()), track);
+    if (const Bytes track = losses_.finish(); !track.empty()) journal.append(given_key(id, ~id.side()), track);
+  }
+
+  // A thread keeps one, for its buffers. A job that threw may have left something in it.
+  static GivenTracks& fresh() {
+    thread_local GivenTracks tracks;
+    tracks.lanes_ = 0;
+    tracks.wins_.finish();
+    tracks.losses_.finish();
+    return tracks;
+  }
+
+ private:
+  std::array<Entry, 64> entries_;
+  Row lanes_ = 0;
+  TrackBuilder wins_{Role::attacker};
+  TrackBuilder losses_{Role::defender};
+};
+
+Bitboard row_occupancy(const TileShape& shape, int row) {
+  return shape.occupied(row / block_rows) | bit(row % block_rows);
+}
+
+// The lanes in which these two men, and no others, share a square.
+Row overlap_lanes(const TileShape& shape, int row, int first, int second) {
+  const Bitboard taken = row_occupancy(shape, row);
+  if (second == shape.lane_man()) return count(taken) == shape.size - 1 ? bit(shape.square_of(first, row)) : 0;
+  return shape.square_of(first, row) == shape.square_of(second, row) && count(taken) == shape.size - 2 ? ~taken : 0;
+}
+
+// The lanes in which `to` holds this inner man, or no inner man if that is -1.
+Row exit_lanes(const TileShape& shape, int row, Square to, int inner_victim) {
+  const Row positions = shape.positions(row);
+  if (inner_victim == shape.lane_man()) return positions & bit(to);
+  if (inner_victim >= 0) return shape.square_of(inner_victim, row) == to ? positions : 0;
+  return contains(row_occupancy(shape, row) & ~shape.fixed, to) ? 0 : positions & ~bit(to);
+}
+
+// Under orthodox rules only an illegal position lets a last king be taken.
+bool can_be_captured(const Tiling& tiling, Man man) {
+  return man.kind != 'K' || tiling.variant().has_duck() || tiling.layout().material().kings(man.color) == 2;
+}
+
+struct Capture {
+  int first;
+  int second;
+  SuccessorReader reader;
+};
+
+struct ExitChoice {
+  int inner_victim;
+  SuccessorReader reader;
+};
+
+std::vector<ExitChoice> exit_choices(const Tiling& tiling, const Tablebase& tables, const TileShape& shape,
+                                     const Link& link) {
+  std::vector<int> victims;
+  if (!link.move.needs_inner_victim) victims.push_back(link.outer_victim);
+  for (int man = shape.outer(); link.move.needs_inner_victim && man < shape.size; ++man)
+    if (shape.men[man].color != shape.to_move) victims.push_back(man);
+
+  const Man mover = shape.men[link.move.man];
+  const std::string_view kinds =
+      link.promotes ? tiling.variant().promotions(mover.kind, tiling.layout().material().kings(mover.color))
+                    : std::string_view(&mover.kind, 1);
+  std::vector<ExitChoice> choices;
+  choices.reserve(victims.size() * kinds.size());
+  for (const int victim : victims) {
+    if (victim >= 0 && !can_be_captured(tiling, shape.men[victim])) continue;
+    for (const char kind : kinds) {
+      Position after = shape.position(0, 0);
+      after.slots[link.move.man] = {kind, mover.color, link.move.to};
+      after.to_move = ~mover.color;
+      if (victim >= 0) after.remove(victim);
+      choices.push_back({victim >= shape.outer() ? victim : -1, SuccessorReader(tables, shape, after, victim)});
+    }
+  }
+  return choices;
+}
+
+}  // namespace
+
+SetUp::SetUp(const Tiling& tiling, const Tablebase& successors, Journal& journal)
+    : tiling_(tiling),
+      successors_(successors),
+      journal_(journal),
+      tile_jobs_(tiling.layout().placements().size() * tiling.tiles_per_placement()) {
+  list_promoting_tiles();
+}
+
+// A promotion reads from a table as large as this one. Sorted by what stays in place, up to symmetry, the tiles
+// that need one of its chunks come together, and it is inflated once.
+void SetUp::list_promoting_tiles() {
+  const Layout& layout = tiling_.layout();
+  std::vector<std::pair<std::tuple<Color, Bitboard, int>, TileId>> keyed;
+  for (std::uint32_t placement = 0; placement < layout.placements().size(); ++placement) {
+    for (const Color color : {white, black}) {
+      std::array<Bitboard, 2> staying{};  // as they stand, and mirrored
+      for (int pawn = 0; pawn < layout.pawns(); ++pawn) {
+        const Square square = layout.placements()[placement][pawn];
+        if (layout.axes()[pawn].color == color && relative_rank(color, square) == 6) continue;
+        staying[0] |= bit(square);
+        staying[1] |= bit(Symmetry::mirror()(square));
+      }
+      if (count(staying[0]) == layout.pawns()) continue;
+      for (std::uint32_t tile = 0; tile < tiling_.tiles_per_placement(); ++tile) {
+        const TileId id{placement, tile, color};
+        const TileShape shape = tiling_.shape(id);
+        int kings = 64 * 64;
+        for (int symmetry = 0; symmetry < (staying[0] == 0 ? Symmetry::total : 2); ++symmetry)
+          kings = std::min(kings, Symmetry(symmetry)(shape.men[layout.king_axis(white)].square) * 64 +
+                                      Symmetry(symmetry)(shape.men[layout.king_axis(black)].square));
+        keyed.push_back({{color, std::min(staying[0], staying[1]), kings}, id});
+      }
+    }
+  }
+  std::ranges::stable_sort(keyed, {}, [](const auto& item) { return item.first; });
+  for (const auto& item : keyed) promoting_tiles_.push_back(item.second);
+}
+
+void SetUp::run(std::uint64_t job) const {
+  if (job >= tile_jobs_) return give_exits(promoting_tiles_[job - tile_jobs_], true);
+  for (const Color color : {white, black}) {
+    const TileId id{static_cast<std::uint32_t>(job / tiling_.tiles_per_placement()),
+                    static_cast<std::uint32_t>(job % tiling_.tiles_per_placement()), color};
+    give_captures(id);
+    give_exits(id, false);
+  }
+}
+
+// An index in which a man of the side to move shares a square with an enemy piece holds the result of his capture.
+void SetUp::give_captures(TileId id) const {
+  const TileShape shape = tiling_.shape(id);
+  std::vector<Capture> captures;
+  captures.reserve(static_cast<std::size_t>(shape.size) * 2);
+  for (int victim = 0; victim < shape.size; ++victim) {
+    if (shape.men[victim].color != id.to_move || !can_be_captured(tiling_, shape.men[victim])) continue;
+    Position after = shape.position(0, 0);
+    after.remove(victim);
+    for (int captor = tiling_.layout().pawns(); captor < shape.size; ++captor) {
+      const bool both_outer = std::max(captor, victim) < shape.outer();
+      if (shape.men[captor].color == id.to_move || both_outer != shape.outer_men_overlap()) continue;
+      if (both_outer && shape.men[captor].square != shape.men[victim].square) continue;
+      captures.push_back(
+          {std::min(captor, victim), std::max(captor, victim), SuccessorReader(successors_, shape, after, victim)});
+    }
+  }
+  GivenTracks& tracks = GivenTracks::fresh();
+  for (int row = 0; row < shape.rows() && !captures.empty(); ++row) {
+    for (Capture& capture : captures) {
+      const Row lanes = overlap_lanes(shape, row, capture.first, capture.second);
+      if (lanes != 0) capture.reader.go_to_row(row);
+      for (const Square lane : SquaresOf(lanes)) tracks.set(lane, capture.reader.at(lane));
+    }
+    tracks.end_row(row);
+  }
+  tracks.save(journal_, id);
+}
+
+void SetUp::give_exits(TileId id, bool promotions) const {
+  std::vector<Link> links;
+  for (const std::uint8_t passage : tiling_.passages(id.placement, id.to_move)) {
+    id.passage = passage;
+    const TileShape shape = tiling_.shape(id);
+    if (shape.outer_men_overlap()) return;
+    tiling_.list_links(id, shape, links);
+    for (const Link& link : links) {
+      if (link.kind != Link::Kind::exit || link.promotes != promotions) continue;
+      std::vector<ExitChoice> choices = exit_choices(tiling_, successors_, shape, link);
+      GivenTracks& tracks = GivenTracks::fresh();
+      for (int row = 0; row < shape.rows() && !choices.empty(); ++row) {
+        for (ExitChoice& choice : choices) {
+          const Row lanes = exit_lanes(shape, row, link.move.to, choice.inner_victim);
+          if (lanes != 0) choice.reader.go_to_row(row);
+          for (const Square lane : SquaresOf(lanes)) tracks.offer(lane, choice.reader.at(lane));
+        }
+        tracks.end_row(row);
+      }
+      tracks.save(journal_, link.target);
+    }
+  }
+}
+
+}  // namespace ducktb

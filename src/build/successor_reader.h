@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "kernels/tile_shape.h"
+#include "probe/tablebase.h"
+
+namespace ducktb {
+
+// Reads, for the entries of one tile, the positions that one capture or promotion leads to.
+class SuccessorReader {
+ public:
+  // `after` is the tile's men once the move is made, less the victim: an index into the shape's men, or -1.
+  SuccessorReader(const Tablebase& tables, const TileShape& shape, const Position& after, int victim);
+
+  void go_to_row(int row) {
+    for (int man = shape_.outer(); man < shape_.lane_man(); ++man) place(man, shape_.square_of(man, row));
+  }
+
+  // As the metric sees it: under dtc and dtz the plies count from nothing.
+  Entry at(Square lane) {
+    if (table_ == nullptr) return Entry::uniform(Score::loss(0));
+    place(shape_.lane_man(), lane);
+    const std::optional<Location> location = layout_->locate(binding_, position_);
+    const Entry entry = location ? location->symmetry.inverse()(stored(location->index)) : touching_;
+    return resets_ ? entry.reset() : entry;
+  }
+
+ private:
+  struct Held {
+    Index number = -1;
+    std::shared_ptr<const Chunk> chunk;
+  };
+
+  void place(int man, Square square) {
+    if (man != victim_) position_.slots[man > victim_ && victim_ >= 0 ? man - 1 : man].square = square;
+  }
+
+  Entry stored(Index index) {
+    const Index number = index >> layout_->chunk_bits();
+    Held& held = held_[number % held_.size()];
+    if (held.number != number) held = {number, tables_.chunk(*table_, number)};
+    return (*held.chunk)[index & (layout_->chunk_entries() - 1)];
+  }
+
+  const Tablebase& tables_;
+  const TileShape& shape_;
+  Position position_;
+  int victim_;
+  bool resets_;
+  Entry touching_;
+  const TableFile* table_ = nullptr;  // none once the last king is taken
+  const Layout* layout_ = nullptr;
+  Layout::Binding binding_;
+  std::array<Held, 16> held_;
+};
+
+}  // namespace ducktb

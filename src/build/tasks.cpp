@@ -1,0 +1,48 @@
+#include "build/tasks.h"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "build/parallel.h"
+#include "chess/error.h"
+
+namespace ducktb {
+namespace {
+
+std::chrono::nanoseconds trace_clock() { return std::chrono::steady_clock::now().time_since_epoch(); }
+
+}  // namespace
+
+Tasks::Tasks(const std::filesystem::path& trace, std::string_view table) {
+  if (trace.empty()) return;
+  trace_.open(trace);
+  if (!trace_) throw Error(fmt::format("cannot write the trace {}: give --trace a writable path", trace.string()));
+  trace_ << "table " << table << '\n';
+  serial_since_ = trace_clock();
+}
+
+void Tasks::note_serial_time() { trace_ << "serial " << (trace_clock() - serial_since_).count() << '\n'; }
+
+void Tasks::begin_phase(std::string_view name) {
+  if (!trace_.is_open()) return;
+  note_serial_time();
+  trace_ << "phase " << name << '\n';
+  serial_since_ = trace_clock();
+}
+
+void Tasks::run(std::size_t count, const std::function<void(std::size_t)>& task) {
+  if (count == 0) return;
+  if (!trace_.is_open()) return parallel_for(count, task);
+  note_serial_time();
+  std::vector<std::int64_t> times(count);
+  parallel_for(count, [&](std::size_t index) {
+    const auto start = trace_clock();
+    task(index);
+    times[index] = (trace_clock() - start).count();
+  });
+  trace_ << fmt::format("parallel {}\n", fmt::join(times, " "));
+  serial_since_ = trace_clock();
+}
+
+}  // namespace ducktb
