@@ -1,4 +1,5 @@
-// One block of a pass: what is to be merged, and where its moves lead. Highway compiles this once for each instruction set.
+// One block of a pass: what is to be merged, and where its moves lead. Highway compiles this once for each instruction
+// set.
 #if defined(DUCKTB_KERNELS_BLOCK_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef DUCKTB_KERNELS_BLOCK_INL
 #undef DUCKTB_KERNELS_BLOCK_INL
@@ -80,7 +81,8 @@ class Block {
     busy_rows = 0;
     if (is_empty(all_marks)) return;
     for (int first = 0; first < block_rows; first += vector_rows()) {
-      const Rows open = pass.role == Role::attacker ? load(own + first) : hn::Not(load(own + Tile::many_offset + first));
+      const Rows open =
+          pass.role == Role::attacker ? load(own + first) : hn::Not(load(own + Tile::many_offset + first));
       const Rows line = load(&square_bits[first]);
       const Rows marked = without(hn::And(load(marks + first), open), hn::Or(each_row(occupied), line));
       const Rows todo = hn::IfThenZeroElse(hn::TestBit(each_row(occupied), line), marked);
@@ -91,7 +93,8 @@ class Block {
   }
 
   HWY_INLINE void add(const BlockMove& move) {
-    if (end_ != scratch.moves.data() && end_[-1].man == move.man && end_[-1].group == move.group) end_[-1].ends_group = 0;
+    if (end_ != scratch.moves.data() && end_[-1].man == move.man && end_[-1].group == move.group)
+      end_[-1].ends_group = 0;
     *end_++ = move;
   }
 
@@ -122,14 +125,23 @@ class Block {
 
   HWY_INLINE void add_outer_move(const Edge& edge, int number) {
     const OuterMove& move = *edge.move;
-    const auto barred = [&](int inner_man) { return move.path | Bitboard{move.stopped_by >> inner_man & 1U} << move.to; };
+    const auto barred = [&](int inner_man) {
+      return move.path | Bitboard{move.stopped_by >> inner_man & 1U} << move.to;
+    };
     const bool has_block_man = pass.shape.inner == 3;
     if (has_block_man && contains(barred(2), number)) return;
     const int target_row = has_block_man ? move.symmetry(number) * block_rows : 0;
     const Row* const words = edge.target->words(target_row);
     const BlockMove seen{move.symmetry.is_identity() ? words : turned(words, move.symmetry),
-                         ~barred(1), ~barred(0), all_squares, move.path | bit(move.to),
-                         edge.target, target_row, move.symmetry, move.man, move.group};
+                         ~barred(1),
+                         ~barred(0),
+                         all_squares,
+                         move.path | bit(move.to),
+                         edge.target,
+                         target_row,
+                         move.symmetry,
+                         move.man,
+                         move.group};
     if (move.needs_inner_victim && !(has_block_man && number == move.to))
       add_capture(seen, move.to);
     else
@@ -142,8 +154,16 @@ class Block {
       const Bitboard barred = step.mode == Mode::move_only ? blockers : step.path;
       if ((barred & occupied) != 0) continue;
       const int target_row = step.to * block_rows;
-      const BlockMove seen{pass.across.words(target_row), ~barred, ~barred, all_squares, blockers, &pass.across,
-                           target_row, Symmetry(), static_cast<std::uint8_t>(pass.shape.outer()), step.group};
+      const BlockMove seen{pass.across.words(target_row),
+                           ~barred,
+                           ~barred,
+                           all_squares,
+                           blockers,
+                           &pass.across,
+                           target_row,
+                           Symmetry(),
+                           static_cast<std::uint8_t>(pass.shape.outer()),
+                           step.group};
       if (step.mode == Mode::capture_only && !contains(occupied, step.to))
         add_capture(seen, step.to);
       else

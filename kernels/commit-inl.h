@@ -15,7 +15,8 @@ namespace ducktb::HWY_NAMESPACE {
 // Both helpers pick bytes by a mask. AVX-512 VBMI2 has instructions for that, which Highway 1.0 does not offer.
 
 // Lists the squares of the lanes in `now`: from `fresh` for those that are new, else from `old`.
-HWY_INLINE void merge_squares(Row before, Row now, const std::uint8_t* old, const std::uint8_t* fresh, std::uint8_t* out) {
+HWY_INLINE void merge_squares(Row before, Row now, const std::uint8_t* old, const std::uint8_t* fresh,
+                              std::uint8_t* out) {
 #if HWY_TARGET == HWY_AVX3_DL
   const __m512i kept = _mm512_maskz_expand_epi8(before, _mm512_loadu_si512(old));
   const __m512i all = _mm512_mask_expand_epi8(kept, now & ~before, _mm512_loadu_si512(fresh));

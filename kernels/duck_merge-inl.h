@@ -1,4 +1,5 @@
-// The forward pass under Duck rules: which Duck squares survive the good moves. Highway compiles this once for each instruction set.
+// The forward pass under Duck rules: which Duck squares survive the good moves. Highway compiles this once for each
+// instruction set.
 #if defined(DUCKTB_KERNELS_DUCK_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef DUCKTB_KERNELS_DUCK_INL
 #undef DUCKTB_KERNELS_DUCK_INL
@@ -49,8 +50,10 @@ class DuckMerge {
     const Rows todo = load(&scratch_.todo[first]);
     const Rows open = pass_two_ray_test(todo);
     Rows touched = no_lanes();
-    if (!is_empty(open)) intersect_good_moves(open, touched);
-    else if (block_.pass.role == Role::defender) return;
+    if (!is_empty(open))
+      intersect_good_moves(open, touched);
+    else if (block_.pass.role == Role::defender)
+      return;
 
     // A lane with no good move keeps every square.
     store(without(open, touched), any_.rows.data());
@@ -125,23 +128,26 @@ class DuckMerge {
     for (std::size_t move = 0; move < moves.size(); ++move) sink(move, block_move_hits(moves[move], 0, first_));
     for_good_moves(moves.size(), [&](std::size_t index, int row, Row lanes) HWY_ATTR {
       const BlockMove& move = moves[index];
-      narrow(row, lanes, *move.target, move.first_row + move.symmetry(first_ + row), move.symmetry,
-             [blockers = move.blockers](Square) { return blockers; }, move.symmetry.inverse());
+      narrow(
+          row, lanes, *move.target, move.first_row + move.symmetry(first_ + row), move.symmetry,
+          [blockers = move.blockers](Square) { return blockers; }, move.symmetry.inverse());
     });
     if (const SweepPlan* plan = block_.line_man) {
       sweep_line_man(*plan, block_.across, first_, block_.occupied, sink);
       for_good_moves(plan->hops.size(), [&](std::size_t index, int row, Row lanes) HWY_ATTR {
         const Hop& hop = plan->hops[index];
-        narrow(row, lanes, across, first_row + row + hop.delta, same,
-               [blockers = hop.blockers[first_ + row]](Square) { return blockers; }, same);
+        narrow(
+            row, lanes, across, first_row + row + hop.delta, same,
+            [blockers = hop.blockers[first_ + row]](Square) { return blockers; }, same);
       });
     }
     if (const SweepPlan* plan = block_.lane_man) {
       sweep_lane_man(*plan, load(block_.across + first_), row_occupied(), sink);
       for_good_moves(plan->hops.size(), [&](std::size_t index, int row, Row lanes) HWY_ATTR {
         const Hop& hop = plan->hops[index];
-        narrow(row, lanes, across, first_row + row, [delta = hop.delta](Square lane) { return lane + delta; },
-               [&hop](Square lane) { return hop.blockers[lane]; }, same);
+        narrow(
+            row, lanes, across, first_row + row, [delta = hop.delta](Square lane) { return lane + delta; },
+            [&hop](Square lane) { return hop.blockers[lane]; }, same);
       });
     }
   }

@@ -62,7 +62,8 @@ inline void mark_lane_man(const TilePass& pass, Row* HWY_RESTRICT marks) {
   VectorRows reached;
   for (std::size_t first = 0; first < rows.size(); first += vector_rows()) {
     const hn::Rebind<std::uint32_t, Tag> halves;
-    const Rows row = hn::PromoteTo(Tag(), hn::PromoteTo(halves, hn::LoadU(hn::Rebind<std::uint16_t, Tag>(), &rows[first])));
+    const Rows row =
+        hn::PromoteTo(Tag(), hn::PromoteTo(halves, hn::LoadU(hn::Rebind<std::uint16_t, Tag>(), &rows[first])));
     const Rows occupied = hn::Or3(each_row(pass.shape.fixed), hn::Shl(each_row(block_man), hn::ShiftRight<6>(row)),
                                   hn::Shl(each_row(1), hn::And(row, each_row(63))));
     Rows lanes = no_lanes();

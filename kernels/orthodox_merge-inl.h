@@ -1,4 +1,5 @@
-// The forward pass under orthodox rules: one good move leaves no survivor. Highway compiles this once for each instruction set.
+// The forward pass under orthodox rules: one good move leaves no survivor. Highway compiles this once for each
+// instruction set.
 #if defined(DUCKTB_KERNELS_ORTHODOX_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef DUCKTB_KERNELS_ORTHODOX_INL
 #undef DUCKTB_KERNELS_ORTHODOX_INL
@@ -41,7 +42,8 @@ inline void merge_orthodox(const Block& block, Changes& changes) {
   }
   // These have no legal move. Unless it is mate, the entry closes as a draw.
   const BlockRows checked = checked_lanes(pass.variant, pass.shape, block.first_row / block_rows, pass.shape.to_move);
-  for (const int row : SquaresOf(changed_rows)) changes.add(block.first_row + row, flips[row] & checked[row], flips[row]);
+  for (const int row : SquaresOf(changed_rows))
+    changes.add(block.first_row + row, flips[row] & checked[row], flips[row]);
 }
 
 }  // namespace ducktb::HWY_NAMESPACE

@@ -17,7 +17,8 @@ struct OuterMove {
   std::uint8_t man = 0;
   std::uint8_t group = 0;
   Symmetry symmetry;  // from this tile's squares to the target's
-  // One bit for each inner man who forbids the move by standing on `to`: 1 the lane man, 2 the line man, 4 the block man.
+  // One bit for each inner man who forbids the move by standing on `to`: 1 the lane man, 2 the line man, 4 the block
+  // man.
   std::uint8_t stopped_by = 0;
   bool needs_inner_victim = false;
 

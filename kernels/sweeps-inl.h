@@ -84,9 +84,11 @@ HWY_INLINE void sweep_lane_man(const SweepPlan& plan, Rows plane, Rows occupied,
     const int end = ray.first_hop + ray.hops;
     const int distance = ray.delta > 0 ? ray.delta : -ray.delta;
     if (ray.delta > 0)
-      for (int hop = ray.first_hop; hop < end; ++hop) sink(hop, hits = hn::And(hn::ShiftRightSame(hits, distance), open));
+      for (int hop = ray.first_hop; hop < end; ++hop)
+        sink(hop, hits = hn::And(hn::ShiftRightSame(hits, distance), open));
     else
-      for (int hop = ray.first_hop; hop < end; ++hop) sink(hop, hits = hn::And(hn::ShiftLeftSame(hits, distance), open));
+      for (int hop = ray.first_hop; hop < end; ++hop)
+        sink(hop, hits = hn::And(hn::ShiftLeftSame(hits, distance), open));
     if (ray.ends_group) sink.end_group();
   }
 }

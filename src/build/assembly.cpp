@@ -22,7 +22,8 @@ void assemble_tiles(const Tiling& tiling, const Journal& journal, Index first, V
   const Index tile_entries = Index{64} * tiling.rows();
   TileId id{static_cast<std::uint32_t>(cell.placement),
             static_cast<std::uint32_t>(first % layout.entries_per_placement() / tile_entries), cell.to_move};
-  for (Index at = 0; at < values.score.size() && id.tile < tiling.tiles_per_placement(); at += tile_entries, ++id.tile) {
+  for (Index at = 0; at < values.score.size() && id.tile < tiling.tiles_per_placement();
+       at += tile_entries, ++id.tile) {
     for (const Color attacker : {white, black})
       paint(journal.read(solved_key(id, attacker)), role_of(id.to_move, attacker), tiling.variant().rules, values, at);
     if (!tiling.variant().has_duck()) mark_illegal(tiling.variant(), tiling.shape(id), &values.score[at]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "build/tiling.h"
+#include "table/chunk.h"
 
 namespace ducktb {
 

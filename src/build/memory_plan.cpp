@@ -30,16 +30,19 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options) : budg
   // At most four placements of one pawn are equally advanced, and about an eighth of those of several.
   const std::uint64_t batch = std::min(tiling.placements_per_batch(), std::max<std::uint64_t>(1, placements / 6));
   const double share = ranks == 1 ? 1 : std::min(1.0, 1.0 / ranks + 0.5 / std::sqrt(ranks));
-  const auto own = static_cast<std::uint64_t>(2 * share * static_cast<double>(batch * tiling.tiles_per_placement())) + 1;
+  const auto own =
+      static_cast<std::uint64_t>(2 * share * static_cast<double>(batch * tiling.tiles_per_placement())) + 1;
   const std::uint64_t nodes = own + own * layout.pawns() * 3 / 2;
   const std::uint64_t arcs = 8 + 4 * layout.pawns() + 28 * std::max(0, layout.pieces() - 3);
   const std::uint64_t tracks = 2 * placements * tiling.tiles_per_placement() * (4 + layout.pawns());
-  const auto journal = static_cast<std::uint64_t>(journal_bytes_per_entry(tiling.variant()) * static_cast<double>(layout.entries()));
+  const auto journal =
+      static_cast<std::uint64_t>(journal_bytes_per_entry(tiling.variant()) * static_cast<double>(layout.entries()));
 
   overhead_ = program_bytes + options.threads * thread_bytes + nodes * node_bytes + own * arcs * arc_bytes +
               (tracks + journal / (16 << 10)) * segment_bytes;
   const std::uint64_t row_bytes = tiling.variant().has_duck() ? 50 : 30;
-  tiles_ = (nodes + own * layout.pawns() / 2) * (row_bytes * tiling.rows() + 512) + own * std::min(tiling.rows() * 48, 12 << 10);
+  tiles_ = (nodes + own * layout.pawns() / 2) * (row_bytes * tiling.rows() + 512) +
+           own * std::min(tiling.rows() * 48, 12 << 10);
   least_tiles_ = std::min(tiles_, (arcs + 2) * TileStore::largest_node(tiling.rows()));
   // Promotions read tables as large as this one, and captures read a 64th of that.
   const std::uint64_t successors = layout.pawns() > 0 ? 8 * layout.entries() : layout.entries() / 4;

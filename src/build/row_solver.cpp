@@ -211,10 +211,12 @@ class BatchSolver {
     busy_.clear();
     for (const NodeIndex node : nodes)
       if (schedule_[node].marked || (may_commit && has_arrivals(node))) busy_.push_back(node);
-    store_.run(busy_, [this](NodeIndex node) { return schedule_[node].marked; }, [&](NodeIndex node) {
-      if (std::exchange(schedule_[node].marked, false)) run_node_pass(node, may_commit);
-      if (may_commit) commit_arrivals(node);
-    });
+    store_.run(
+        busy_, [this](NodeIndex node) { return schedule_[node].marked; },
+        [&](NodeIndex node) {
+          if (std::exchange(schedule_[node].marked, false)) run_node_pass(node, may_commit);
+          if (may_commit) commit_arrivals(node);
+        });
     if (with_pass) mail_.deliver();
   }
 

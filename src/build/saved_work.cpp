@@ -41,7 +41,8 @@ void SavedWork::resume(const std::string& identity) {
     return;
   }
   if (team_.any(progress.has_value()) && team_.any(!progress))
-    throw Error(fmt::format("the ranks see different checkpoints in {}: use a folder that they share", folder_.string()));
+    throw Error(
+        fmt::format("the ranks see different checkpoints in {}: use a folder that they share", folder_.string()));
   if (team_.leads()) journal_->trim();
   team_.wait_for_all();
   if (!progress) return;
@@ -85,8 +86,8 @@ void SavedWork::save() {
 
 void SavedWork::save_and_stop() {
   save();
-  throw Stopped(fmt::format("stopped while building {}; the work is saved, and the same command resumes it",
-                            material_.name()));
+  throw Stopped(
+      fmt::format("stopped while building {}; the work is saved, and the same command resumes it", material_.name()));
 }
 
 void SavedWork::pause_point(const std::function<void()>& flush) {
@@ -128,7 +129,8 @@ void SavedWork::next_phase() {
 
 void SavedWork::report(std::uint64_t total, std::uint64_t changes) const {
   if (options_.observer != nullptr)
-    options_.observer->on_progress(material_, {milestone_.phase, std::max(milestone_.ply, 0), milestone_.done, total, changes});
+    options_.observer->on_progress(material_,
+                                   {milestone_.phase, std::max(milestone_.ply, 0), milestone_.done, total, changes});
 }
 
 }  // namespace ducktb

@@ -11,9 +11,9 @@ namespace ducktb {
 
 // How far a table has come.
 struct Milestone {
-  std::uint64_t done = 0;     // jobs of the phase; while solving, two for each batch
+  std::uint64_t done = 0;          // jobs of the phase; while solving, two for each batch
   std::int32_t ply = initial_ply;  // the last one finished
-  std::int32_t deepest = 0;   // the last ply, of any batch, at which a score was settled
+  std::int32_t deepest = 0;        // the last ply, of any batch, at which a score was settled
   Phase phase = Phase::set_up;
 };
 

@@ -72,7 +72,8 @@ class TableBuild {
     std::error_code not_seen_yet;  // on a rank that does not write
     const std::uint64_t bytes = std::filesystem::file_size(path_, not_seen_yet);
     if (!work_.team().leads()) info_.statistics = work_.census().finish(layout_, options_.variant.rules);
-    return {info_.material, true, info_.statistics, layout_.entries(), not_seen_yet ? 0 : bytes, paged_, work_.phase_seconds()};
+    return {info_.material,           true,   info_.statistics,     layout_.entries(),
+            not_seen_yet ? 0 : bytes, paged_, work_.phase_seconds()};
   }
 
   void discard_work() { work_.journal().discard(); }
@@ -108,13 +109,16 @@ class TableBuild {
 
   void solve_with_reference() {
     if (phase() == Phase::set_up) work_.next_phase();
-    const Values all = solve_by_reference(layout_, successors(memory_.cache_bytes()), [&](int pass, std::uint64_t changes) {
-      work_.milestone().ply = pass;
-      work_.report(1, changes);
-      if (work_.team().any(work_.signalled() || work_.past_deadline()))
-        throw Stopped(fmt::format("stopped while building {}; finished tables are kept, but the reference kernel "
-                                  "starts this one again", info_.material.name()));
-    });
+    const Values all =
+        solve_by_reference(layout_, successors(memory_.cache_bytes()), [&](int pass, std::uint64_t changes) {
+          work_.milestone().ply = pass;
+          work_.report(1, changes);
+          if (work_.team().any(work_.signalled() || work_.past_deadline()))
+            throw Stopped(
+                fmt::format("stopped while building {}; finished tables are kept, but the reference kernel "
+                            "starts this one again",
+                            info_.material.name()));
+        });
     const unsigned highest = std::max(std::ranges::max(all.score), std::ranges::max(all.second));
     work_.milestone().deepest = highest > code::illegal ? code::to_score(highest).plies() : 0;
     if (phase() == Phase::solving) work_.next_phase();
@@ -126,7 +130,8 @@ class TableBuild {
   void compress(const Sheets::Source& source) {
     const Sheets all = sheets();
     const std::uint64_t per_thread = options_.compression == Compression::fast ? 32 : 4;
-    work_.run_jobs(all.size(), per_thread, [&](std::uint64_t sheet) { all.compress(sheet, source, options_.compression); });
+    work_.run_jobs(all.size(), per_thread,
+                   [&](std::uint64_t sheet) { all.compress(sheet, source, options_.compression); });
     work_.next_phase();
   }
 
@@ -169,7 +174,8 @@ BuildResult build_table(const Material& material, const BuildOptions& options) {
       // Saved bytes are checked when they are read, which may be long after resuming.
       build.discard_work();
       if (!first_try || team.size() > 1)
-        throw Error(fmt::format("{}; the saved work of {} is dropped: run the command again", error.what(), material.name()));
+        throw Error(
+            fmt::format("{}; the saved work of {} is dropped: run the command again", error.what(), material.name()));
       if (options.observer != nullptr)
         options.observer->on_note(fmt::format("{}; {} starts afresh", error.what(), material.name()));
     }

@@ -70,7 +70,8 @@ void TileGraph::find_listeners(Team& team) {
     for (ByteReader reader(by_rank[rank]); !reader.done();) {
       const auto found = by_number_.find(reader.get<std::uint64_t>());
       const auto their_node = reader.get<NodeIndex>();
-      if (found != by_number_.end() && found->second < own_nodes_) listeners_[found->second].push_back({rank, their_node});
+      if (found != by_number_.end() && found->second < own_nodes_)
+        listeners_[found->second].push_back({rank, their_node});
     }
   }
 }

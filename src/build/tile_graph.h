@@ -40,7 +40,9 @@ class TileGraph {
   const Node& operator[](NodeIndex node) const { return nodes_[node]; }
   // The own nodes come first.
   NodeIndex own_nodes() const { return own_nodes_; }
-  std::span<const OuterMove> moves(const Node& node) const { return std::span(moves_).subspan(node.first_arc, node.arcs); }
+  std::span<const OuterMove> moves(const Node& node) const {
+    return std::span(moves_).subspan(node.first_arc, node.arcs);
+  }
   std::span<const NodeIndex> targets(const Node& node) const {
     return std::span(targets_).subspan(node.first_arc, node.arcs);
   }

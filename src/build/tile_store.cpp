@@ -1,5 +1,6 @@
 #include "build/tile_store.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace ducktb {
@@ -48,10 +49,12 @@ void TileStore::start_all(const std::function<void(NodeIndex)>& start) {
   }
   std::vector<NodeIndex> nodes(states_.size());
   std::iota(nodes.begin(), nodes.end(), 0);
-  run(nodes, [](NodeIndex) { return false; }, [&](NodeIndex node) {
-    new_tile(node);
-    start(node);
-  });
+  run(
+      nodes, [](NodeIndex) { return false; },
+      [&](NodeIndex node) {
+        new_tile(node);
+        start(node);
+      });
 }
 
 void TileStore::page_out(NodeIndex node) {

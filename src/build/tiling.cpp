@@ -177,7 +177,11 @@ void Tiling::list_links(TileId id, const TileShape& shape, std::vector<Link>& li
       if ((step.path & shape.fixed) != 0) continue;
       if (victim >= 0 && (step.mode == Mode::move_only || shape.men[victim].color == mover.color)) continue;
       Link link;
-      link.move = {step.path, step.to, static_cast<std::uint8_t>(man), step.group, Symmetry(),
+      link.move = {step.path,
+                   step.to,
+                   static_cast<std::uint8_t>(man),
+                   step.group,
+                   Symmetry(),
                    step.mode == Mode::move_only ? OuterMove::any_inner_man : own_inner_men,
                    step.mode == Mode::capture_only && victim < 0};
       link.target = {id.placement, 0, ~id.to_move};
