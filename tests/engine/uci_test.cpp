@@ -1,0 +1,91 @@
+#include "conversation.h"
+#include "engine/game.h"
+
+namespace ducktb::testing {
+namespace {
+
+constexpr const char* uci_chess = "uci\nsetoption name UCI_Variant value chess";
+
+// Lets the engine play both sides, and returns how the game ends.
+std::string self_play(Conversation& say, Rules rules, const std::string& fen) {
+  Game game(variant_of(rules), fen);
+  std::string position = "position fen " + fen + " moves";
+  while (!game.result()) {
+    const std::string move = say(position + "\ngo").back().substr(std::string_view("bestmove ").size());
+    game.play(move);
+    position += ' ' + move;
+  }
+  return game.result()->reason;
+}
+
+TEST(Uci, IntroducesItself) {
+  Conversation say("");
+  const Fields lines = say("uci");
+  EXPECT_THAT(lines, Contains(StartsWith("option name UCI_Variant type combo default duck var duck var chess")));
+  EXPECT_EQ(lines.back(), "uciok");
+  EXPECT_THAT(say("ucinewgame\nisready"), ElementsAre("readyok"));
+}
+
+TEST(Uci, MultiPvListsTheBestFirst) {
+  Conversation say("uci\nsetoption name MultiPV value 256\nposition fen " + duck_queen_fen);
+  const Fields lines = say("go wtime 1000 btime 1000");
+  ASSERT_EQ(lines.size(), 21U + 1);
+  EXPECT_THAT(lines[0], StartsWith("info depth 15 multipv 1 score mate 7 pv " + lines.back().substr(9)));
+  EXPECT_THAT(lines[20], HasSubstr(" multipv 21 "));
+  EXPECT_THAT(say("go searchmoves e1f2,f2a1 depth 5").back(), StartsWith("bestmove e1f2,f2"));
+}
+
+TEST(Uci, AnInfiniteSearchWaitsForStop) {
+  Conversation say("uci\nposition fen " + duck_queen_fen);
+  EXPECT_THAT(say("go infinite\nisready"), ElementsAre(StartsWith("info depth 15"), "readyok"));
+  EXPECT_THAT(say("stop"), ElementsAre(StartsWith("bestmove ")));
+  EXPECT_THAT(say("stop"), IsEmpty());
+}
+
+TEST(Uci, AfterAFaultThereIsNoMove) {
+  Conversation say("uci");
+  const std::string good = "position fen " + duck_queen_fen;
+  for (const std::string& bad : Fields{good + " moves d1d2,d2e4", "position fen 8/8 w", "position", "position startpos",
+                                       good + std::string(Engine::max_command_bytes, ' ') + "moves d1d2,d2a1",
+                                       "setoption name UCI_Variant value shogi\n" + good}) {
+    const Fields lines = say(good + '\n' + bad + "\ngo");
+    EXPECT_THAT(lines.front(), StartsWith("info string "));
+    EXPECT_EQ(lines.back(), "bestmove (none)") << bad.substr(0, 80);
+  }
+}
+
+TEST(Uci, KeepsADraw) {
+  Conversation say(uci_chess);
+  EXPECT_THAT(say("position fen 8/8/8/8/8/8/1q6/K6k w\ngo"), ElementsAre(HasSubstr("score cp 0"), "bestmove a1b2"));
+  EXPECT_THAT(self_play(say, Rules::orthodox, "8/8/4k3/8/4P3/4K3/8/8 w"),
+              ::testing::AnyOf("Stalemate", "50-move rule", "Draw by repetition"));
+}
+
+TEST(Uci, ReplaysCastling) {
+  Conversation say(uci_chess);
+  EXPECT_THAT(say("position fen 8/6k1/8/8/8/8/8/R3K3 w Q - 0 1 moves e1c1 g7g6 d1d6\ngo").back(), StartsWith("bestmove g6"));
+  EXPECT_THAT(say("position startpos moves e2e4 e7e5 g1f3 g8f6 f1c4 f8c5 e1g1 e8g8 f1e1"), IsEmpty());
+  EXPECT_THAT(say("position startpos moves e1g1"), ElementsAre(HasSubstr("not free")));
+  EXPECT_THAT(say("position fen 3r3k/8/8/8/8/8/8/R3K3 w Q moves e1c1"), ElementsAre(HasSubstr("check")));
+  EXPECT_THAT(say("setoption name UCI_Variant value duck\nposition fen 3r3k/8/8/8/8/8/8/R3K3 w Q moves e1c1,c1e1"),
+              IsEmpty());
+}
+
+TEST(Uci, PlaysByDtzWhenTheFastestWinComesTooLate) {
+  // The fastest win starts with a king move, which would be the hundredth ply without a pawn move.
+  const std::string fen = "8/8/8/8/8/2K4k/1P6/8 w - - 99 1";
+  const TempDir dir;
+  Conversation say(uci_chess, dir.path(), true);
+  EXPECT_THAT(say("position fen " + fen + "\ngo"), Contains(HasSubstr("--metric dtz")));
+  EXPECT_EQ(self_play(say, Rules::orthodox, fen), "50-move rule");
+
+  BuildOptions options;
+  options.dir = dir.path();
+  options.variant = variant_of(Rules::orthodox);
+  options.metric = Metric::dtz;
+  build_tables(std::vector{Material("KP", "K")}, options);
+  EXPECT_EQ(self_play(say, Rules::orthodox, fen), "White mates");
+}
+
+}  // namespace
+}  // namespace ducktb::testing
