@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "chess/error.h"
 #include "chess/fen.h"
@@ -18,9 +17,9 @@ namespace {
 
 constexpr std::size_t longest_echo = 200;
 
-// Blank, a comment, or a spreadsheet's empty row.
+// Blank, a comment, a Markdown fence, or a spreadsheet's empty row.
 bool holds_no_position(std::string_view line) {
-  const std::size_t first = line.find_first_not_of(" \t,;\"\x1a");
+  const std::size_t first = line.find_first_not_of(" \t,;\"`\x1a");
   return first == std::string_view::npos || line[first] == '#' || line.starts_with("sep=");
 }
 
@@ -53,16 +52,16 @@ class Prober {
   bool probe_batch() {
     if (::isatty(STDIN_FILENO) != 0) print_message("Type one FEN a line; Ctrl-D ends.");
     LineReader reader(max_fen_length);
-    bool first = true;
+    bool answered = false;
     bool all_good = true;
     while (const std::optional<LineReader::Line> line = reader.next()) {
-      if (holds_no_position(line->text) || (std::exchange(first, false) && is_header(line->text))) continue;
-      if (const std::optional<ProbeReport> report = report_on_line(*line)) {
-        print(*report);
-      } else {
-        all_good = false;
-      }
+      if (holds_no_position(line->text) || (!answered && is_header(line->text))) continue;
+      const std::optional<ProbeReport> report = report_on_line(*line);
+      if (report) print(*report);
+      answered |= report.has_value();
+      all_good &= report.has_value();
     }
+    if (all_good && !answered) print_message("There was no position on standard input.");
     return all_good;
   }
 

@@ -35,10 +35,12 @@ TEST(Material, MoreMenComeFirstThenTheStronger) {
 
 TEST(Material, NamesWhatIsWrong) {
   const std::vector<std::pair<std::string_view, std::string_view>> cases{
-      {"", "needs a king"},         {"KQR", "needs a king"},       {"KQvR", "Black has no king"},
-      {"KQKK", "put a v"},          {"QKRK", "put a v"},           {"KvKvK", "more than two sides"},
-      {"KZvK", "--piece Z="},       {"K2vK", "'2' is not a piece"}, {"KKKvK", "3 kings"},
-      {"KKvKH", "only one side"},   {"KQQQvKQQQ", "too many men"}};
+      {"", "needs a king"},          {"KQR", "needs a king"},
+      {"KQvR", "Black has no king"}, {"KQKK", "put a v"},
+      {"QKRK", "put a v"},           {"KvKvK", "more than two sides"},
+      {"KZvK", "--piece Z="},        {"K2vK", "'2' is not a piece"},
+      {"KKKvK", "3 kings"},          {"KKvKH", "only one side"},
+      {"KQQQvKQQQ", "too many men"}};
   for (const auto& each : cases) EXPECT_THAT(refusal([&] { file_name(each.first); }), HasSubstr(each.second));
   EXPECT_THAT(refusal([] { Material::parse(duck_chess, "KQvKK"); }), HasSubstr("--rules orthodox"));
 }

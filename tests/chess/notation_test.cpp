@@ -36,16 +36,11 @@ TEST(Notation, SanSaysNoMoreThanItMust) {
 }
 
 TEST(Notation, SaysWhyATurnIsIllegal) {
-  const std::vector<std::pair<std::string_view, std::string_view>> cases{{"d4", "Duck must move"},
-                                                                         {"d4,a4", "may not stay"},
-                                                                         {"d4,d4", "empty square"},
-                                                                         {"d2d4,h1h2", "must start on d4"},
-                                                                         {"d5,d2", "no such move"},
-                                                                         {"e8,e7", "one of QRBN"},
-                                                                         {"e8=K,e7", "one of QRBN"},
-                                                                         {"d4=Q,d2", "not a promotion"},
-                                                                         {"", "write a turn"},
-                                                                         {"d4,d2,d3", "write a turn"}};
+  const std::vector<std::pair<std::string_view, std::string_view>> cases{
+      {"d4", "Duck must move"},          {"d4,a4", "may not stay"},      {"d4,d4", "empty square"},
+      {"d2d4,h1h2", "must start on d4"}, {"d5,d2", "no such move"},      {"e8,e7", "one of QRBN"},
+      {"e8=K,e7", "one of QRBN"},        {"d4=Q,d2", "not a promotion"}, {"", "write a turn"},
+      {"d4,d2,d3", "write a turn"}};
   for (const auto& each : cases)
     EXPECT_THAT(refusal([&] { san_of(duck_chess, promoting, each.first); }), HasSubstr(each.second));
   EXPECT_THAT(refusal([] { san_of(duck_chess, "k7/8/*7/8/8/8/8/R6K w", "a1a8"); }), HasSubstr("Duck is in the way"));

@@ -53,7 +53,8 @@ TEST(CommandLine, AFullOutputIsAFailure) {
 
 TEST(CommandLine, AClosedPipeEndsAnEndlessBatch) {
   const char* script = R"(yes "$1" 2>/dev/null | "$0" probe --dir "$2" | true; exit "${PIPESTATUS[1]}")";
-  expect_one_line_failure(run_program({"bash", "-c", script, ducktb_program, queen_fen, queen_tables()}), 1, "Broken pipe");
+  expect_one_line_failure(run_program({"bash", "-c", script, ducktb_program, queen_fen, queen_tables()}), 1,
+                          "Broken pipe");
 }
 
 }  // namespace

@@ -66,10 +66,11 @@ TEST(ProbeBatch, ABadLineDoesNotStopIt) {
   const ProgramResult result = tsv_batch("not a\tboard\n\n# remark\n" + std::string(100000, '8') +
                                          "\n4k3/8/8/8/8/8/8/QQQQK3 w\n4k3/8/8/8/8/8/8/4K3 w\n" + queen_fen);
   EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(lines_of(result.out),
-              ElementsAre(StartsWith("not a board\terror\t"), HasSubstr("8...\terror\tthe line is longer"),
-                          HasSubstr("\terror\tthe table KQQQQvK is missing"), StartsWith("4k3/8/8/8/8/8/8/4K3 w - - 0 1\tdraw\t\te1"),
-                          StartsWith(queen_fen + "\twin\t15\t")));
+  EXPECT_THAT(
+      lines_of(result.out),
+      ElementsAre(StartsWith("not a board\terror\t"), HasSubstr("8...\terror\tthe line is longer"),
+                  HasSubstr("\terror\tthe table KQQQQvK is missing"),
+                  StartsWith("4k3/8/8/8/8/8/8/4K3 w - - 0 1\tdraw\t\te1"), StartsWith(queen_fen + "\twin\t15\t")));
 }
 
 TEST(ProbeBatch, ReadsFilesAsWindowsAndSpreadsheetsSaveThem) {
@@ -77,9 +78,10 @@ TEST(ProbeBatch, ReadsFilesAsWindowsAndSpreadsheetsSaveThem) {
   const std::string expected = tsv_batch(plain).out;
   ASSERT_EQ(lines_of(expected).size(), 2U);
   const std::string crlf = "FEN\r\n" + queen_fen + "\r\n" + queen_fen + "\r\n";
-  for (const std::string& input : Fields{crlf, "\xEF\xBB\xBF" + crlf, "\xFF\xFE" + utf16(crlf, false),
-                                         "\xFE\xFF" + utf16(crlf, true), utf16(plain, false), queen_fen + '\r' + queen_fen,
-                                         "sep=;\n\"id\";\"fen\"\n1;\"" + queen_fen + "\"\n;;\n2;" + queen_fen + ";x\n"}) {
+  for (const std::string& input :
+       Fields{crlf, "\xEF\xBB\xBF" + crlf, "\xFF\xFE" + utf16(crlf, false), "\xFE\xFF" + utf16(crlf, true),
+              utf16(plain, false), queen_fen + '\r' + queen_fen,
+              "sep=;\n\"id\";\"fen\"\n1;\"" + queen_fen + "\"\n;;\n2;" + queen_fen + ";x\n"}) {
     const ProgramResult result = tsv_batch(input);
     EXPECT_EQ(result.out, expected) << input;
     EXPECT_EQ(result.status, 0) << input;
@@ -96,7 +98,8 @@ TEST(ProbeBatch, JsonIsOneObjectALine) {
 TEST(ProbeBatch, AnswersBeforeTheInputEnds) {
   const char* script = R"(coproc "$0" probe --dir "$2" --format tsv
                           echo "$1" >&"${COPROC[1]}"; read -r -t 600 answer <&"${COPROC[0]}"; echo "$answer")";
-  EXPECT_THAT(run_program({"bash", "-c", script, ducktb_program, queen_fen, queen_tables()}).out, HasSubstr("\twin\t15"));
+  EXPECT_THAT(run_program({"bash", "-c", script, ducktb_program, queen_fen, queen_tables()}).out,
+              HasSubstr("\twin\t15"));
 }
 
 }  // namespace

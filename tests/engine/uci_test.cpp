@@ -63,7 +63,8 @@ TEST(Uci, KeepsADraw) {
 
 TEST(Uci, ReplaysCastling) {
   Conversation say(uci_chess);
-  EXPECT_THAT(say("position fen 8/6k1/8/8/8/8/8/R3K3 w Q - 0 1 moves e1c1 g7g6 d1d6\ngo").back(), StartsWith("bestmove g6"));
+  EXPECT_THAT(say("position fen 8/6k1/8/8/8/8/8/R3K3 w Q - 0 1 moves e1c1 g7g6 d1d6\ngo").back(),
+              StartsWith("bestmove g6"));
   EXPECT_THAT(say("position startpos moves e2e4 e7e5 g1f3 g8f6 f1c4 f8c5 e1g1 e8g8 f1e1"), IsEmpty());
   EXPECT_THAT(say("position startpos moves e1g1"), ElementsAre(HasSubstr("not free")));
   EXPECT_THAT(say("position fen 3r3k/8/8/8/8/8/8/R3K3 w Q moves e1c1"), ElementsAre(HasSubstr("check")));
@@ -73,7 +74,7 @@ TEST(Uci, ReplaysCastling) {
 
 TEST(Uci, PlaysByDtzWhenTheFastestWinComesTooLate) {
   // The fastest win starts with a king move, which would be the hundredth ply without a pawn move.
-  const std::string fen = "8/8/8/8/8/2K4k/1P6/8 w - - 99 1";
+  const std::string fen = "8/8/8/8/5k2/2K5/1P6/8 w - - 99 1";
   const TempDir dir;
   Conversation say(uci_chess, dir.path(), true);
   EXPECT_THAT(say("position fen " + fen + "\ngo"), Contains(HasSubstr("--metric dtz")));

@@ -30,7 +30,8 @@ TEST(XBoard, PlaysItselfToTheKingsCaptureInThePromisedPlies) {
 TEST(XBoard, ThePromotionLetterComesLast) {
   Conversation say(duck_game("8/4P3/8/8/8/k7/8/7K w"));
   EXPECT_THAT(say("go"), ElementsAre("move e7e8,", MatchesRegex("move e8..q")));
-  EXPECT_THAT(say("force\nundo\nplayother\nusermove e7e8,e8e7r"), ElementsAre(StartsWith("move a3"), StartsWith("move ")));
+  EXPECT_THAT(say("force\nundo\nplayother\nusermove e7e8,e8e7r"),
+              ElementsAre(StartsWith("move a3"), StartsWith("move ")));
 }
 
 TEST(XBoard, AnIllegalMoveChangesNothing) {
