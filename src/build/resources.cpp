@@ -99,8 +99,12 @@ BuildOptions settled(BuildOptions options) {
 }
 
 std::filesystem::path work_folder(const Material& material, const BuildOptions& options) {
-  const std::filesystem::path& root = options.scratch.empty() ? options.dir : options.scratch;
-  return table_path(root, options.variant.rules, options.metric, material).replace_extension(".work");
+  const std::filesystem::path table = table_path(options.dir, options.variant.rules, options.metric, material);
+  if (options.scratch.empty()) return table.string() + ".work";
+  // Builds into different folders may share a scratch folder.
+  const std::string where = std::filesystem::weakly_canonical(std::filesystem::absolute(table)).string();
+  const std::uint64_t tag = checksum_of({reinterpret_cast<const std::uint8_t*>(where.data()), where.size()});
+  return options.scratch / fmt::format("{}.{}.work", table.filename().string(), checksum_text(tag));
 }
 
 void run_on_threads(int threads, const std::function<void()>& work) {

@@ -8,6 +8,7 @@
 #include "build/longest_win.h"
 #include "build/memory_plan.h"
 #include "build/reference_solver.h"
+#include "build/resources.h"
 #include "build/row_solver.h"
 #include "build/set_up.h"
 
@@ -16,14 +17,6 @@ namespace {
 
 // Raise it when tracks, tiles or batches change, so that older checkpoints count as foreign.
 constexpr int work_version = 1;
-
-std::filesystem::path work_folder(const std::filesystem::path& table, const BuildOptions& options) {
-  if (options.scratch.empty()) return table.string() + ".work";
-  // Builds into different folders may share a scratch folder.
-  const std::string where = std::filesystem::weakly_canonical(std::filesystem::absolute(table)).string();
-  const std::uint64_t tag = checksum_of({reinterpret_cast<const std::uint8_t*>(where.data()), where.size()});
-  return options.scratch / fmt::format("{}.{:016x}.work", table.filename().string(), tag);
-}
 
 TableInfo describe(const Material& material, const BuildOptions& options) {
   TableInfo info;
@@ -56,7 +49,7 @@ class TableBuild {
         layout_(options.variant, material),
         tiling_(options.variant, options.metric, material),
         memory_(tiling_, options),
-        work_(options, team, material, work_folder(path_, options), identity_of(info_, options)) {}
+        work_(options, team, material, work_folder(material, options), identity_of(info_, options)) {}
 
   BuildResult run() {
     const bool only_writing_left = phase() == Phase::writing;
