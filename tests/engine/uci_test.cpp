@@ -1,5 +1,6 @@
 #include "conversation.h"
 #include "engine/game.h"
+#include "io/table_file.h"
 
 namespace ducktb::testing {
 namespace {
@@ -76,15 +77,22 @@ TEST(Uci, PlaysByDtzWhenTheFastestWinComesTooLate) {
   // The fastest win starts with a king move, which would be the hundredth ply without a pawn move.
   const std::string fen = "8/8/8/8/5k2/2K5/1P6/8 w - - 99 1";
   const TempDir dir;
-  Conversation say(uci_chess, dir.path(), true);
+  const auto lend_tables = [&](Metric metric) {
+    const auto shared = shared_tables({"KPvK"}, variant_of(Rules::orthodox), metric);
+    for (const Material& material : standard_materials(3)) {
+      const auto link = table_path(dir.path(), Rules::orthodox, metric, material);
+      std::filesystem::create_directories(link.parent_path());
+      std::filesystem::create_symlink(table_path(shared, Rules::orthodox, metric, material), link);
+    }
+  };
+  lend_tables(Metric::dtm);
+  Conversation say(uci_chess, dir.path());
   EXPECT_THAT(say("position fen " + fen + "\ngo"), Contains(HasSubstr("--metric dtz")));
   EXPECT_EQ(self_play(say, Rules::orthodox, fen), "50-move rule");
 
-  BuildOptions options;
-  options.dir = dir.path();
-  options.variant = variant_of(Rules::orthodox);
-  options.metric = Metric::dtz;
-  build_tables(std::vector{Material("KP", "K")}, options);
+  lend_tables(Metric::dtz);
+  // The loser, in turn, takes the draw that the rule offers.
+  EXPECT_THAT(say("position fen 8/8/8/4k3/8/8/8/KR6 b - - 90 1\ngo")[0], HasSubstr("score cp 0"));
   EXPECT_EQ(self_play(say, Rules::orthodox, fen), "White mates");
 }
 
