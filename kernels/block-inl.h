@@ -12,6 +12,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
 
+// Calls visit(first) for each vector that holds one of these rows.
+template <class Visit>
+HWY_INLINE void for_vectors(Bitboard rows, Visit&& visit) {
+  const Bitboard one_vector = (Bitboard{1} << vector_rows()) - 1;
+  while (rows != 0) {
+    const int first = lowest(rows) & -vector_rows();
+    rows &= ~(one_vector << first);
+    visit(first);
+  }
+}
+
 class Block {
  public:
   Block(const TilePass& tile_pass, Workspace::Scratch& memory)
@@ -23,41 +34,54 @@ class Block {
     const auto hops = [](const SweepPlan* plan) { return plan == nullptr ? 0 : plan->hops.size(); };
     const std::size_t most_moves = 2 * (pass.edges.size() + hops(block_man_));
     const std::size_t longest_list = std::max({most_moves, hops(line_man), hops(lane_man)}) + 8;
-    if (scratch.good.size() < longest_list) {
+    if (scratch.moves.size() < longest_list) {
       scratch.moves.resize(longest_list);
       scratch.turned.resize(longest_list);
-      scratch.good.resize(longest_list);
-      scratch.good_rows.resize(longest_list);
+      scratch.good.vectors.resize(longest_list * block_rows);
+      scratch.good.vector_labels.resize(longest_list * block_rows);
+      scratch.good.rows.resize(longest_list * block_rows);
+      scratch.good.row_labels.resize(longest_list * block_rows);
     }
   }
 
-  // Takes a block's marks. False if none of its marked entries can still change.
-  HWY_INLINE bool enter(int number) {
+  // Turns the tile's marks into the entries to merge, and returns the blocks that have some.
+  HWY_INLINE Bitboard take_marks() {
+    Bitboard busy_blocks = 0;
+    for (int number = 0; number < pass.shape.blocks(); ++number) {
+      busy_rows_of_[number] = take_marks(number);
+      busy_blocks |= static_cast<Bitboard>(busy_rows_of_[number] != 0) << number;
+    }
+    return busy_blocks;
+  }
+
+  // The planes are far larger than the cache, so a block's targets are asked for while the one before it is merged.
+  HWY_INLINE void prefetch_targets(int number) const {
+    const Bitboard rows = busy_rows_of_[number];
+    for (const Edge& edge : pass.edges) {
+      const Symmetry symmetry = edge.move->symmetry;
+      const Bitboard ranks = symmetry.transposes()      ? all_squares
+                             : symmetry.mirrors_ranks() ? __builtin_bswap64(rows)
+                                                        : rows;
+      prefetch(edge.target->block(pass.shape.inner == 3 ? symmetry(number) : 0), ranks);
+    }
+    prefetch(pass.across.block(number), rows);
+    prefetch(pass.own.block(number), rows);
+  }
+
+  HWY_INLINE void enter(int number) {
     first_row = number * block_rows;
     occupied = pass.shape.occupied(number);
-    own = pass.own.words(first_row);
-    across = pass.across.words(first_row);
-    take_marks();
-    if (busy_rows == 0 || !pass.shape.has_positions(number)) return false;
+    own = pass.own.block(number);
+    across = pass.across.block(number);
+    todo = &scratch.todo[first_row];
+    busy_rows = busy_rows_of_[number];
     end_ = scratch.moves.data();
     turned_ = scratch.turned.data();
     for (const Edge& edge : pass.edges) add_outer_move(edge, number);
     if (block_man_ != nullptr) add_block_man(number);
-    return true;
   }
 
   std::span<const BlockMove> moves() const { return {scratch.moves.data(), end_}; }
-
-  // Calls visit(first) for each vector that has work.
-  template <class Visit>
-  HWY_INLINE void for_busy_vectors(Visit&& visit) const {
-    const Bitboard one_vector = (Bitboard{1} << vector_rows()) - 1;
-    for (Bitboard rest = busy_rows; rest != 0;) {
-      const int first = lowest(rest) & -vector_rows();
-      rest &= ~(one_vector << first);
-      visit(first);
-    }
-  }
 
   const TilePass& pass;
   Workspace::Scratch& scratch;
@@ -66,6 +90,7 @@ class Block {
   int first_row = 0;
   Bitboard occupied = 0;  // by all but those two
   Bitboard busy_rows = 0;
+  Row* todo = nullptr;
   const Row* own = nullptr;
   const Row* across = nullptr;
 
@@ -74,78 +99,79 @@ class Block {
     return pass.shape.men[man].color == pass.shape.to_move ? &pass.inner_men[man - pass.shape.outer()] : nullptr;
   }
 
-  HWY_INLINE void take_marks() {
-    Row* const marks = &scratch.marks[first_row];
+  HWY_INLINE Bitboard take_marks(int number) const {
+    Row* const marks = &scratch.marks[std::size_t{block_rows} * number];
     Rows all_marks = no_lanes();
     for (int first = 0; first < block_rows; first += vector_rows()) all_marks = hn::Or(all_marks, load(marks + first));
-    busy_rows = 0;
-    if (is_empty(all_marks)) return;
+    if (is_empty(all_marks)) return 0;
+
+    const Bitboard taken = pass.shape.occupied(number);
+    const Bitboard twins = pass.shape.has_twins() ? ~(bit(number) - 1) : 0;
+    const Rows idle_rows = each_row(pass.shape.has_positions(number) ? taken | twins : all_squares);
+    const bool attacker = pass.role == Role::attacker;
+    const Row* const plane = pass.own.block(number) + (attacker ? 0 : Tile::many_offset);
+    Bitboard busy = 0;
     for (int first = 0; first < block_rows; first += vector_rows()) {
-      const Rows open =
-          pass.role == Role::attacker ? load(own + first) : hn::Not(load(own + Tile::many_offset + first));
       const Rows line = load(&square_bits[first]);
-      const Rows marked = without(hn::And(load(marks + first), open), hn::Or(each_row(occupied), line));
-      const Rows todo = hn::IfThenZeroElse(hn::TestBit(each_row(occupied), line), marked);
+      const Rows unsettled = hn::Xor(load(plane + first), each_row(attacker ? 0 : all_squares));
+      const Rows marked = without(hn::And(load(marks + first), unsettled), hn::Or(each_row(taken), line));
+      const Rows lanes = hn::IfThenZeroElse(hn::TestBit(idle_rows, line), marked);
       store(no_lanes(), marks + first);
-      store(todo, &scratch.todo[first]);
-      busy_rows |= Bitboard{filled_rows(todo)} << first;
+      store(lanes, &scratch.todo[number * block_rows + first]);
+      busy |= Bitboard{filled_rows(lanes)} << first;
     }
+    return busy;
   }
 
-  HWY_INLINE void add(const BlockMove& move) {
-    if (end_ != scratch.moves.data() && end_[-1].man == move.man && end_[-1].group == move.group)
-      end_[-1].ends_group = 0;
-    *end_++ = move;
+  HWY_INLINE BlockMove& add(int man, int group, const Tile& target, Square block, Symmetry symmetry) {
+    if (end_ != scratch.moves.data())
+      end_[-1].ends_group = -static_cast<Row>(end_[-1].man != man || end_[-1].group != group);
+    BlockMove& move = *end_++;
+    move.seen = move.stored = target.block(block);
+    move.pool = target.pool();
+    move.image = symmetry.table();
+    move.back = symmetry.inverse().table();
+    move.man = static_cast<std::uint8_t>(man);
+    move.group = static_cast<std::uint8_t>(group);
+    return move;
   }
 
-  // The victim is the line man or the lane man.
-  void add_capture(BlockMove move, Square to) {
-    const Bitboard rows = move.rows;
-    move.rows &= bit(to);
-    add(move);
-    move.rows = rows;
-    move.lanes &= bit(to);
-    add(move);
+  // Splits the last move in two: its victim is the line man, or the lane man.
+  void require_victim(Square to) {
+    end_[-1].ends_group = 0;
+    end_[0] = end_[-1];
+    end_[-1].rows &= bit(to);
+    end_++->lanes &= bit(to);
   }
 
   HWY_INLINE const Row* turned(const Row* words, Symmetry symmetry) {
     Row* const copy = (turned_++)->words.data();
-    const bool both_planes = pass.variant.has_duck();
     for (const int row : SquaresOf(busy_rows)) {
       copy[row] = words[symmetry(row)];
-      if (both_planes) copy[row + Tile::many_offset] = words[symmetry(row) + Tile::many_offset];
+      if (has_duck_) copy[row + Tile::many_offset] = words[symmetry(row) + Tile::many_offset];
     }
     const Symmetry back = symmetry.inverse();
-    for_busy_vectors([&](int first) HWY_ATTR {
+    for_vectors(busy_rows, [&](int first) HWY_ATTR {
       store(turn(load(copy + first), back), copy + first);
-      if (both_planes) store(turn(load(copy + Tile::many_offset + first), back), copy + Tile::many_offset + first);
+      if (has_duck_) store(turn(load(copy + Tile::many_offset + first), back), copy + Tile::many_offset + first);
     });
     return copy;
   }
 
   HWY_INLINE void add_outer_move(const Edge& edge, int number) {
-    const OuterMove& move = *edge.move;
+    const OuterMove& outer = *edge.move;
     const auto barred = [&](int inner_man) {
-      return move.path | Bitboard{move.stopped_by >> inner_man & 1U} << move.to;
+      return outer.path | Bitboard{outer.stopped_by >> inner_man & 1U} << outer.to;
     };
     const bool has_block_man = pass.shape.inner == 3;
     if (has_block_man && contains(barred(2), number)) return;
-    const int target_row = has_block_man ? move.symmetry(number) * block_rows : 0;
-    const Row* const words = edge.target->words(target_row);
-    const BlockMove seen{move.symmetry.is_identity() ? words : turned(words, move.symmetry),
-                         ~barred(1),
-                         ~barred(0),
-                         all_squares,
-                         move.path | bit(move.to),
-                         edge.target,
-                         target_row,
-                         move.symmetry,
-                         move.man,
-                         move.group};
-    if (move.needs_inner_victim && !(has_block_man && number == move.to))
-      add_capture(seen, move.to);
-    else
-      add(seen);
+    BlockMove& move =
+        add(outer.man, outer.group, *edge.target, has_block_man ? outer.symmetry(number) : 0, outer.symmetry);
+    move.rows = ~barred(1);
+    move.lanes = ~barred(0);
+    move.blockers = outer.path | bit(outer.to);
+    if (!outer.symmetry.is_identity()) move.seen = turned(move.stored, outer.symmetry);
+    if (outer.needs_inner_victim && !(has_block_man && number == outer.to)) require_victim(outer.to);
   }
 
   HWY_INLINE void add_block_man(Square from) {
@@ -153,24 +179,26 @@ class Block {
       const Bitboard blockers = step.path | bit(step.to);
       const Bitboard barred = step.mode == Mode::move_only ? blockers : step.path;
       if ((barred & occupied) != 0) continue;
-      const int target_row = step.to * block_rows;
-      const BlockMove seen{pass.across.words(target_row),
-                           ~barred,
-                           ~barred,
-                           all_squares,
-                           blockers,
-                           &pass.across,
-                           target_row,
-                           Symmetry(),
-                           static_cast<std::uint8_t>(pass.shape.outer()),
-                           step.group};
-      if (step.mode == Mode::capture_only && !contains(occupied, step.to))
-        add_capture(seen, step.to);
-      else
-        add(seen);
+      BlockMove& move = add(pass.shape.outer(), step.group, pass.across, step.to, Symmetry());
+      move.rows = move.lanes = ~barred;
+      move.blockers = blockers;
+      if (step.mode == Mode::capture_only && !contains(occupied, step.to)) require_victim(step.to);
     }
   }
 
+  // A rank of rows is a cache line. For the idle ones it asks for the first again, which saves a branch.
+  HWY_INLINE void prefetch(const Row* block, Bitboard rows) const {
+    for (int first = 0; first < block_rows; first += 8) {
+      const int rank = (rows >> first & 0xff) != 0 ? first : lowest(rows) & -8;
+      __builtin_prefetch(block + rank);
+      if (!has_duck_) continue;
+      __builtin_prefetch(block + Tile::many_offset + rank);
+      __builtin_prefetch(block + Tile::places_offset + rank / 2);
+    }
+  }
+
+  bool has_duck_ = pass.variant.has_duck();
+  std::array<Bitboard, 64> busy_rows_of_;
   const SweepPlan* block_man_;
   BlockMove* end_ = nullptr;
   TurnedBlock* turned_ = nullptr;

@@ -31,4 +31,7 @@ struct Changes {
   }
 };
 
+// Copies each row of `half` to itself and to its twin: see TileShape::has_twins.
+void add_twins(const Changes& half, Role role, Rules rules, Changes& whole);
+
 }  // namespace ducktb

@@ -27,9 +27,9 @@ HWY_INLINE Rows lanes_with_good_move(const Block& block, int first) {
 
 inline void merge_orthodox(const Block& block, Changes& changes) {
   const TilePass& pass = block.pass;
-  Row* const flips = block.scratch.todo.data();
+  Row* const flips = block.todo;
   Bitboard changed_rows = 0;
-  block.for_busy_vectors([&](int first) HWY_ATTR {
+  for_vectors(block.busy_rows, [&](int first) HWY_ATTR {
     const Rows good = lanes_with_good_move(block, first);
     const Rows todo = load(flips + first);
     const Rows flipped = pass.role == Role::attacker ? hn::And(todo, good) : without(todo, good);

@@ -23,10 +23,11 @@ inline void mark_and_merge(const TilePass& pass, Workspace& workspace) {
   mark(pass, workspace.scratch->marks.data());
   Block block(pass, *workspace.scratch);
   DuckMerge duck(block, workspace.changes);
-  for (int number = 0; number < pass.shape.blocks(); ++number) {
-    if (!block.enter(number)) continue;
+  for (Bitboard blocks = block.take_marks(); blocks != 0; blocks &= blocks - 1) {
+    if (more_than_one(blocks)) block.prefetch_targets(lowest(blocks & (blocks - 1)));
+    block.enter(lowest(blocks));
     if (pass.variant.has_duck())
-      block.for_busy_vectors([&](int first) HWY_ATTR { duck.merge_vector(first); });
+      duck.merge();
     else
       merge_orthodox(block, workspace.changes);
   }
@@ -51,6 +52,9 @@ Workspace::~Workspace() = default;
 void run_pass(const TilePass& pass, Workspace& workspace) {
   workspace.changes.clear();
   HWY_DYNAMIC_DISPATCH(mark_and_merge)(pass, workspace);
+  if (!pass.shape.has_twins() || workspace.changes.empty()) return;
+  add_twins(workspace.changes, pass.role, pass.variant.rules, workspace.scratch->twinned);
+  std::swap(workspace.changes, workspace.scratch->twinned);
 }
 
 void apply_changes(const Workspace& workspace, Rules rules, Tile& tile) {

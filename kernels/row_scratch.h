@@ -16,9 +16,10 @@ struct BlockMove {
   Row lanes;
   Row ends_group;  // all bits or none
   Bitboard blockers;
-  const Tile* target;
-  int first_row;  // of the target block
-  Symmetry symmetry;
+  const Row* stored;  // the same block as its tile holds it
+  const std::uint8_t* pool;
+  const std::uint8_t* image;  // of each square, in the target
+  const std::uint8_t* back;
   std::uint8_t man;
   std::uint8_t group;
 };
@@ -31,15 +32,25 @@ struct alignas(64) VectorRows {
   std::array<Row, most_vector_rows> rows;
 };
 
+// Where one move is good, in the rows of one vector or in one row. The label is the move times 64, plus the row.
+struct GoodMoveLists {
+  std::vector<VectorRows> vectors;
+  std::vector<std::uint32_t> vector_labels;
+  std::vector<Row> rows;
+  std::vector<std::uint64_t> row_labels;
+};
+
 struct Workspace::Scratch {
   alignas(64) std::array<Row, most_tile_rows> marks{};  // all clear between passes
-  alignas(64) BlockRows todo{};
-  // For each lane of a vector, the squares that have survived its good moves so far; all of them between merges.
-  alignas(64) std::array<Bitboard, std::size_t{most_vector_rows} * 64> survivors{};
+  alignas(64) std::array<Row, most_tile_rows> todo{};
+  alignas(64) BlockRows open{};     // those of `todo` that pass the two-ray test
+  alignas(64) BlockRows touched{};  // those of `open` that have a good move
+  // For each entry of a block, the squares that have survived its good moves so far; all of them between merges.
+  alignas(64) std::array<Bitboard, std::size_t{block_rows} * 64> survivors{};
   std::vector<BlockMove> moves;
   std::vector<TurnedBlock> turned;
-  std::vector<VectorRows> good;         // by move: the lanes in which it is good
-  std::vector<std::uint8_t> good_rows;  // by move: the rows that have some
+  GoodMoveLists good;
+  Changes twinned;
   Bytes events = Bytes(most_tile_rows * 65 + 2 * vector_slack);
 };
 

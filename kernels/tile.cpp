@@ -21,10 +21,10 @@ void save_items(Bytes& out, const T* items, std::size_t count) {
 
 }  // namespace
 
-Tile::Tile(Row* memory, int rows, Rules rules) : planes_(memory + margin_words), rows_(rows) {
+Tile::Tile(Row* memory, int rows, Rules rules)
+    : planes_(memory + margin_words), block_words_(block_words(rules)), rows_(rows) {
   if (rules != Rules::duck) return;
-  offsets_ = reinterpret_cast<std::uint32_t*>(words(rows) + margin_words);
-  std::fill_n(offsets_, rows, 0);
+  for (int row = 0; row < rows; row += block_rows) std::fill_n(words(row) + places_offset, block_rows / 2, 0);
   pool_.allocate(std::size_t{3} * vector_slack);
   pool_.data()[0] = 0;
 }
@@ -37,8 +37,7 @@ void Tile::compact_pool() {
   pool_used_ = 0;
   for (int row = 0; row < rows_; ++row) {
     std::memcpy(pool.data() + pool_used_, squares(row), 64);
-    offsets_[row] = static_cast<std::uint32_t>(pool_used_);
-    pool_used_ += count(sole(row));
+    take_place(row, count(sole(row)));
   }
   pool_ = std::move(pool);
 }
@@ -82,8 +81,8 @@ std::size_t Tile::heap_bytes() const {
 }
 
 void Tile::save(Bytes& out) {
-  save_items(out, planes_, std::size_t{2} * rows_);
-  if (offsets_ != nullptr)
+  for (int row = 0; row < rows_; row += block_rows) save_items(out, words(row), places_offset);
+  if (has_squares())
     for (int row = 0; row < rows_; ++row) save_items(out, squares(row), count(sole(row)));
   put(out, changed_);
   save_items(out, changed_rows_.data(), changed_);
@@ -91,12 +90,9 @@ void Tile::save(Bytes& out) {
 }
 
 void Tile::restore(ByteReader& in) {
-  restore_items(in, planes_, std::size_t{2} * rows_);
-  if (offsets_ != nullptr) {
-    for (int row = 0; row < rows_; ++row) {
-      offsets_[row] = static_cast<std::uint32_t>(pool_used_);
-      pool_used_ += count(sole(row));
-    }
+  for (int row = 0; row < rows_; row += block_rows) restore_items(in, words(row), places_offset);
+  if (has_squares()) {
+    for (int row = 0; row < rows_; ++row) take_place(row, count(sole(row)));
     pool_.allocate(pool_used_ + std::size_t{3} * vector_slack);
     restore_items(in, pool_.data(), pool_used_);
   }

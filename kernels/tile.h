@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <memory>
 #include <span>
 
@@ -33,12 +34,23 @@ class Buffer {
 // Under orthodox rules there is one "square", so `many` is free: for the defender it closes an entry to the passes.
 class Tile {
  public:
-  // In memory a block's `any` rows are followed by its `many` rows.
+  // In memory a block's `any` rows are followed by its `many` rows, then by where each row's squares are.
   static constexpr int many_offset = block_rows;
-  // A sweep of the line man's moves reads up to a rank beyond the planes.
+  static constexpr int places_offset = 2 * block_rows;
+  // A sweep of the line man's moves reads up to a rank beyond the planes. The margin also makes a block an odd
+  // number of cache lines, so that those of one file do not crowd into one set of the cache.
   static constexpr int margin_words = 8;
+  static constexpr int block_words(Rules rules) {
+    return places_offset + (rules == Rules::duck ? block_rows / 2 : 0) + margin_words;
+  }
   static constexpr std::size_t words_for(int rows, Rules rules) {
-    return 2 * margin_words + 2 * rows + (rules == Rules::duck ? rows / 2 : 0);
+    return margin_words + rows / block_rows * block_words(rules);
+  }
+  static std::uint32_t place(const Row* block, int line) {
+    std::uint32_t offset = 0;
+    std::memcpy(&offset, reinterpret_cast<const std::byte*>(block + places_offset) + line * sizeof offset,
+                sizeof offset);
+    return offset;
   }
 
   Tile() = default;
@@ -46,18 +58,18 @@ class Tile {
   Tile(Row* memory, int rows, Rules rules);
 
   int rows() const { return rows_; }
-  Row* words(int row) const { return planes_ + row + (row & ~(block_rows - 1)); }
-  Row sole(int row) const { return words(row)[0] & ~words(row)[many_offset]; }
-  const std::uint8_t* squares(int row) const { return pool_.data() + offsets_[row]; }
+  Row* block(unsigned number) const { return planes_ + std::size_t{number} * block_words_; }
+  Row* words(unsigned row) const { return block(row / block_rows) + row % block_rows; }
+  Row sole(unsigned row) const { return words(row)[0] & ~words(row)[many_offset]; }
+  const std::uint8_t* pool() const { return pool_.data(); }
+  const std::uint8_t* squares(unsigned row) const { return pool() + place(block(row / block_rows), row % block_rows); }
 
   // Gives a row a new place for its squares, with room for 64, and lets go of the old one. The caller fills it,
   // and has not changed the row's planes yet. `old` is then where its squares were.
   std::uint8_t* move_squares(int row, int count, const std::uint8_t*& old) {
-    if (pool_used_ + 2 * vector_slack > pool_.size()) compact_pool();
+    if (pool_used_ + std::size_t{2} * vector_slack > pool_.size()) compact_pool();
     old = squares(row);
-    offsets_[row] = static_cast<std::uint32_t>(pool_used_);
-    pool_used_ += count;
-    return pool_.data() + offsets_[row];
+    return pool_.data() + take_place(row, count);
   }
 
   // The rows that changed at the last ply, and their lanes, for marking. Both can be read a vector past their end.
@@ -72,11 +84,20 @@ class Tile {
   void restore(ByteReader& in);
 
  private:
+  std::uint32_t take_place(unsigned row, int count) {
+    const auto offset = static_cast<std::uint32_t>(pool_used_);
+    std::memcpy(
+        reinterpret_cast<std::byte*>(block(row / block_rows) + places_offset) + row % block_rows * sizeof offset,
+        &offset, sizeof offset);
+    pool_used_ += count;
+    return offset;
+  }
+  bool has_squares() const { return pool_.size() > 0; }
   void compact_pool();
   void reserve_changes(std::size_t count);
 
   Row* planes_ = nullptr;
-  std::uint32_t* offsets_ = nullptr;
+  int block_words_ = 0;
   int rows_ = 0;
   Buffer<std::uint8_t> pool_;
   std::size_t pool_used_ = 0;

@@ -30,6 +30,10 @@ struct TileShape {
   int blocks() const { return inner == 3 ? 64 : 1; }
   int rows() const { return blocks() * block_rows; }
 
+  // If the block man and the line man are alike, each row has a twin with the two swapped, and one is merged for both.
+  bool has_twins() const {
+    return inner == 3 && men[outer()].kind == men[line_man()].kind && men[outer()].color == men[line_man()].color;
+  }
   // Then the whole tile holds the results of a capture.
   bool outer_men_overlap() const { return count(fixed) != outer(); }
   Bitboard occupied(int block) const { return inner == 3 ? fixed | bit(block) : fixed; }

@@ -130,7 +130,8 @@ void start_tile(const Variant& variant, const TileShape& shape, Role role, Tile&
 }
 
 void start_exit_tile(Role role, Tile& tile) {
-  std::fill(tile.words(0), tile.words(tile.rows()), role == Role::attacker ? all_squares : 0);
+  for (int row = 0; row < tile.rows(); row += block_rows)
+    std::fill_n(tile.words(row), 2 * block_rows, role == Role::attacker ? all_squares : 0);
 }
 
 std::vector<Stalemate> find_stalemates(const Variant& variant, const TileShape& shape) {

@@ -36,6 +36,7 @@ class BatchSolver {
     start_exit_tile(Role::attacker, touching_);
     store_.flush_log = [this](NodeIndex node) { flush_log(node); };
     for (NodeIndex node = 0; node < graph_.nodes().size(); ++node) by_side_[graph_[node].id.side()].push_back(node);
+    order_white_tiles();
     if (rules_ == Rules::duck)
       for_runs(graph_.own_nodes(),
                [&](std::size_t node) { stalemates_[node] = find_stalemates(tiling.variant(), graph_[node].shape); });
@@ -78,6 +79,27 @@ class BatchSolver {
   };
 
   Role role(NodeIndex node) const { return role_of(graph_[node].id.side(), attacker_); }
+
+  std::span<NodeIndex> own_nodes(Color side) {
+    std::vector<NodeIndex>& nodes = by_side_[side];
+    return {nodes.begin(),
+            std::ranges::partition_point(nodes, [this](NodeIndex node) { return node < graph_.own_nodes(); })};
+  }
+
+  // Tiles that read the same targets should follow each other. The index does that for Black's moves. White's
+  // leave the black king where he is, up to symmetry.
+  void order_white_tiles() {
+    const Layout& layout = tiling_.layout();
+    std::array<int, 64> order{};
+    for (Square square = 0; square < 64; ++square) {
+      Square least = square;
+      for (const Symmetry symmetry : layout.symmetries()) least = std::min(least, symmetry(square));
+      order[square] = least * 64 + square;
+    }
+    std::ranges::stable_sort(own_nodes(white), {}, [&](NodeIndex node) {
+      return std::pair(graph_[node].id.placement, order[graph_[node].shape.men[layout.king_axis(black)].square]);
+    });
+  }
 
   // For work too small to be a task for each node.
   template <class Visit>
@@ -206,8 +228,7 @@ class BatchSolver {
   void sweep(Color side, bool with_pass, bool may_commit) {
     const std::vector<NodeIndex>& nodes = by_side_[side];
     if (with_pass)
-      for_runs(std::ranges::lower_bound(nodes, graph_.own_nodes()) - nodes.begin(),
-               [&](std::size_t at) { schedule_[nodes[at]].marked = needs_pass(nodes[at]); });
+      for_runs(own_nodes(side).size(), [&](std::size_t at) { schedule_[nodes[at]].marked = needs_pass(nodes[at]); });
     busy_.clear();
     for (const NodeIndex node : nodes)
       if (schedule_[node].marked || (may_commit && has_arrivals(node))) busy_.push_back(node);
