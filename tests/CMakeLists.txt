@@ -23,3 +23,17 @@ if(TARGET ducktb-mpi)
 endif()
 ducktb_suite(web ducktb_web)
 add_dependencies(web_tests ducktb)
+
+ducktb_suite(analysis ducktb_analysis)
+add_dependencies(analysis_tests ducktb)
+
+# These compare millions of values, which a sanitizer would take too long over.
+if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+  find_library(GAVIOTA_LIBRARY gaviotatb REQUIRED)
+  find_path(GAVIOTA_DIR kpk.gtb.cp4 PATHS /usr/share/gaviotatb/gtb4 REQUIRED)
+  ducktb_suite(answers ducktb_analysis OpenMP::OpenMP_CXX ${GAVIOTA_LIBRARY})
+  target_compile_definitions(answers_tests PRIVATE DUCKTB_GAVIOTA_DIR="${GAVIOTA_DIR}")
+  add_test(NAME expected COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-expected --ducktb $<TARGET_FILE:ducktb>
+                                 --dir ${PROJECT_BINARY_DIR}/test-tables)
+endif()

@@ -1,0 +1,255 @@
+#include "analysis/verify.h"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "../support/run_program.h"
+#include "../support/tables.h"
+#include "chess/fen.h"
+#include "probe/tablebase.h"
+
+namespace ducktb::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::Field;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using Level = VerifyOptions::Level;
+
+// A private copy of a table and those below it, which can be written anew with faults: well-formed, but wrong.
+class Forgery {
+ public:
+  explicit Forgery(std::string_view name, Rules rules = Rules::duck, Metric metric = Metric::dtm)
+      : material(Material::parse(variant_of(rules), name)),
+        original_(table_path(shared_tables({name}, variant_of(rules), metric), rules, metric, material)) {
+    options.dir = folder_.path();
+    options.variant = variant_of(rules);
+    options.metric = metric;
+    copy(material);
+  }
+
+  const Layout& layout() const { return original_.layout(); }
+  std::filesystem::path path(const Material& table) const {
+    return table_path(options.dir, options.variant.rules, options.metric, table);
+  }
+  Verification verify() const { return verify_table(material, options); }
+
+  // A seeded index, with its entry, that `fits`.
+  template <class Fits>
+  std::pair<Index, Entry> pick(Fits fits) {
+    for (;;) {
+      const Index first = random_() % layout().chunks() << layout().chunk_bits();
+      const Chunk chunk = original_.read_chunk(first >> layout().chunk_bits());
+      for (int attempt = 0; attempt < 200; ++attempt) {
+        const Index offset = random_() % layout().chunk_entries();
+        if (fits(layout().position_at(first + offset), chunk[offset])) return {first + offset, chunk[offset]};
+      }
+    }
+  }
+
+  void rewrite(const std::function<void(TableInfo&)>& change_info,
+               const std::function<void(Index, Values&)>& change_values) const {
+    TableInfo info = original_.info();
+    change_info(info);
+    std::filesystem::remove(path(material));
+    TableWriter writer(path(material), info);
+    for (Index chunk = 0; chunk < layout().chunks(); ++chunk) {
+      Values values = original_.read_chunk(chunk).values();
+      change_values(chunk, values);
+      writer.append(pack(Chunk(chunk_shape(info, layout()), values), Compression::fast));
+    }
+    writer.commit();
+  }
+  void plant(Index index, Entry entry) const {
+    rewrite([](TableInfo&) {},
+            [&](Index chunk, Values& values) {
+              if (chunk == index >> layout().chunk_bits()) values.set(index % layout().chunk_entries(), entry);
+            });
+  }
+  void misstate(const std::function<void(TableInfo&)>& change) const {
+    rewrite(change, [](Index, Values&) {});
+  }
+
+  // The entries before the planted one in the game may be named too.
+  void expect_found(Index index, Entry right, Entry planted) {
+    plant(index, planted);
+    options.faults_named = 1000;
+    const Verification result = verify();
+    EXPECT_FALSE(result.passed());
+    const auto found = std::ranges::find(result.first_wrong, index, &WrongEntry::index);
+    ASSERT_NE(found, result.first_wrong.end()) << "index " << index;
+    EXPECT_EQ(found->stored, planted);
+    EXPECT_EQ(found->derived, right);
+    const std::optional<Position> position = layout().position_at(index);
+    EXPECT_EQ(found->fen, position ? to_fen(*position) : "");
+  }
+
+  Material material;
+  VerifyOptions options;
+
+ private:
+  void copy(const Material& table) {  // NOLINT(misc-no-recursion): one level for each man
+    std::filesystem::create_directories(path(table).parent_path());
+    if (!std::filesystem::copy_file(original_.path().parent_path() / path(table).filename(), path(table),
+                                    std::filesystem::copy_options::skip_existing))
+      return;
+    for (const Material& smaller : table.successors(options.variant)) copy(smaller);
+  }
+
+  TempDir folder_;
+  TableFile original_;
+  std::mt19937_64 random_{7};
+};
+
+using Candidate = const std::optional<Position>&;
+bool is_won_exception(Candidate position, Entry entry) {
+  return position && entry.has_exception() && entry.score.is_win() && entry.second.plies() > 2;
+}
+
+TEST(Verify, PassesRightTablesOfEveryKind) {
+  for (const Rules rules : {Rules::duck, Rules::orthodox}) {
+    for (const Metric metric : {Metric::dtm, Metric::dtc, Metric::dtz}) {
+      const Verification result = Forgery("KPvK", rules, metric).verify();
+      EXPECT_THAT(result.problems, IsEmpty());
+      EXPECT_EQ(result.wrong_entries, 0);
+      EXPECT_TRUE(result.complete);
+      EXPECT_EQ(result.positions, 2 * 24 * 63 * 62);
+    }
+  }
+}
+
+TEST(Verify, FindsEachPlantedScoreSecondAndSquare) {
+  for (const char* name : {"KRvK", "KPvK"}) {
+    Forgery forgery(name);
+    for (int round = 0; round < 2; ++round) {
+      const auto [index, right] = forgery.pick(is_won_exception);
+      forgery.expect_found(index, right, {Score::win(right.score.plies() + 2), right.second, right.square});
+      forgery.expect_found(index, right, {right.score, Score::win(right.second.plies() - 2), right.square});
+      forgery.expect_found(index, right, Entry::of(right.score, right.second, right.square ^ 1));
+      forgery.expect_found(index, right, Entry::uniform(right.score));
+    }
+  }
+}
+
+TEST(Verify, FindsWrongResultsAndLegality) {
+  Forgery forgery("KRvK", Rules::orthodox);
+  const auto [won, win] = forgery.pick([](Candidate, Entry entry) { return entry.score.is_win(); });
+  forgery.expect_found(won, win, Entry{});
+  forgery.expect_found(won, win, Entry::uniform(Score::illegal()));
+  const auto [unreachable, illegal] = forgery.pick([](Candidate, Entry entry) { return entry.score.is_illegal(); });
+  forgery.expect_found(unreachable, illegal, Entry{});
+}
+
+TEST(Verify, FindsAValueWhereThereIsNoPosition) {
+  Forgery forgery("KRvK");
+  const auto [index, right] = forgery.pick([](Candidate position, Entry) { return !position; });
+  forgery.expect_found(index, right, Entry::uniform(Score::win(3)));
+}
+
+TEST(Verify, FindsAStraySquareByte) {
+  const Forgery forgery("KvK");
+  forgery.rewrite([](TableInfo&) {}, [](Index chunk, Values& values) { values.square[200] |= chunk == 0 ? 64 : 0; });
+  const Verification result = forgery.verify();
+  ASSERT_THAT(result.first_wrong, ElementsAre(Field(&WrongEntry::index, 200)));
+  EXPECT_THAT(to_words(result.first_wrong[0]), HasSubstr("stray"));
+}
+
+// Only one order of like pieces is derived, so a fault in the other takes another path.
+TEST(Verify, FindsAFaultInEitherOrderOfLikePieces) {
+  Forgery forgery("KNNvK", Rules::orthodox);
+  for (const bool rising : {true, false}) {
+    const auto [index, right] = forgery.pick([&](Candidate position, Entry entry) {
+      return position && entry.score.is_draw() && (position->slots[2].square < position->slots[3].square) == rising;
+    });
+    forgery.expect_found(index, right, Entry::uniform(Score::win(1)));
+  }
+}
+
+TEST(Verify, FindsWrongStatistics) {
+  const Forgery forgery("KRvK");
+  forgery.misstate([](TableInfo& info) { ++info.statistics[black].sum_second; });
+  EXPECT_THAT(forgery.verify().problems, ElementsAre(HasSubstr("statistics for Black")));
+  forgery.misstate([](TableInfo& info) { info.statistics[white].longest_win_fen = "7k/8/8/1*6/8/8/8/KR6 w - - 0 1"; });
+  EXPECT_THAT(forgery.verify().problems, ElementsAre(HasSubstr("is no win in 47")));
+}
+
+TEST(Verify, ReportsASourceTableThatHasChangedAtEveryLevel) {
+  Forgery forgery("KRvK");
+  forgery.misstate([](TableInfo& info) { info.sources.at("KvK") ^= 1; });
+  forgery.options.sample = 10;
+  for (const Level level : {Level::quick, Level::sample, Level::full}) {
+    forgery.options.level = level;
+    EXPECT_THAT(forgery.verify().problems, ElementsAre(HasSubstr("was built from a KvK")));
+  }
+}
+
+TEST(Verify, NeedsTheSourceTablesOnlyToDerive) {
+  Forgery forgery("KRvK");
+  std::filesystem::remove(forgery.path(Material("K", "K")));
+  EXPECT_THROW(forgery.verify(), MissingTable);
+  forgery.options.level = Level::quick;
+  EXPECT_TRUE(forgery.verify().passed());
+}
+
+TEST(Verify, SamplesAsManyPositionsAsAskedAndTheSameOnAnyThreads) {
+  Forgery forgery("KPvK");
+  forgery.rewrite([](TableInfo&) {},
+                  [](Index, Values& values) {
+                    for (std::size_t offset = 0; offset < values.score.size(); offset += 97)
+                      values.set(offset, Entry::uniform(Score::win(99)));
+                  });
+  forgery.options.level = Level::sample;
+  forgery.options.sample = 5003;
+  const auto named = [&](int threads, std::uint64_t seed) {
+    forgery.options.threads = threads;
+    forgery.options.seed = seed;
+    const Verification result = forgery.verify();
+    EXPECT_EQ(result.positions, 5003);
+    EXPECT_FALSE(result.complete);
+    std::vector<Index> indices;
+    for (const WrongEntry& wrong : result.first_wrong) indices.push_back(wrong.index);
+    return indices;
+  };
+  const std::vector<Index> first = named(1, 1);
+  EXPECT_EQ(first.size(), 10);
+  EXPECT_TRUE(std::ranges::is_sorted(first));
+  EXPECT_EQ(named(3, 1), first);
+  EXPECT_NE(named(1, 2), first);
+}
+
+TEST(VerifyCommand, NamesTheWrongPositionAndGoesOn) {
+  Forgery forgery("KRvK");
+  const auto [index, right] = forgery.pick(is_won_exception);
+  forgery.plant(index, Entry::uniform(right.score));
+  const ProgramResult result = run_ducktb({"verify", "KvKR", "KQvK", "KvK", "--dir", forgery.options.dir});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out, HasSubstr("KRvK: FAILED"));
+  EXPECT_THAT(result.out, HasSubstr(to_fen(forgery.layout().men_at(index))));
+  EXPECT_THAT(result.err, HasSubstr("build KQvK"));
+  EXPECT_THAT(result.out, HasSubstr("KvK: ok"));
+}
+
+TEST(VerifyCommand, QuickFindsDamageAndNamesTheFile) {
+  const Forgery forgery("KRvK");
+  const Arguments quick{"verify", "--all", "--quick", "--dir", forgery.options.dir};
+  EXPECT_EQ(run_ducktb(quick).status, 0);
+  std::string bytes = read_file(forgery.path(forgery.material));
+  bytes[bytes.size() / 2] ^= 4;
+  write_file(forgery.path(forgery.material), bytes);
+  const ProgramResult result = run_ducktb(quick);
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("KRvK.h5"));
+}
+
+TEST(VerifyCommand, RefusesWrongUseAndTooLittleMemory) {
+  const std::string dir = shared_tables({"KvK"});
+  EXPECT_EQ(run_ducktb({"verify", "--dir", dir}).status, 2);
+  EXPECT_EQ(run_ducktb({"verify", "KvK", "--sample", "0", "--dir", dir}).status, 2);
+  EXPECT_THAT(run_ducktb({"verify", "KvK", "--memory", "20M", "--dir", dir}).err, HasSubstr("--memory 48M"));
+  EXPECT_EQ(run_ducktb({"verify", "KvK", "--memory", "48M", "--dir", dir}).status, 0);
+}
+
+}  // namespace
+}  // namespace ducktb::testing
