@@ -149,6 +149,8 @@ TEST(Trap, A1IsASquareLikeAnyOther) {
   const Table rook("KRvK");
   int on_a1 = 0;
   for (Position position : rook.sample(20000)) {
+    // As stored, the white king is near a1 and leaves the Duck little to do there.
+    for (Man& man : position.men()) man.square = static_cast<std::uint8_t>(Symmetry::half_turn()(man.square));
     const Entry entry = rook.tables.stored_entry(position);
     if (entry.square != 0) continue;
     ++on_a1;
