@@ -5,6 +5,8 @@
 #include <memory>
 #include <new>
 
+#include "io/plane_deflate.h"
+
 namespace ducktb {
 namespace {
 
@@ -17,9 +19,10 @@ T* allocated(const Deflater<T>& deflater) {
   return deflater.get();
 }
 
-template <int level>
-Bytes deflate_at(ByteSpan bytes) {
-  thread_local const Deflater<libdeflate_compressor> compressor(libdeflate_alloc_compressor(level),
+constexpr int best_level = 10;
+
+Bytes deflate_best(ByteSpan bytes) {
+  thread_local const Deflater<libdeflate_compressor> compressor(libdeflate_alloc_compressor(best_level),
                                                                 libdeflate_free_compressor);
   Bytes stream(libdeflate_zlib_compress_bound(allocated(compressor), bytes.size()));
   stream.resize(libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), stream.data(), stream.size()));
@@ -39,7 +42,8 @@ PackedChunk pack(const Chunk& chunk, Compression compression) {
   PackedChunk packed{chunk.checksum(), {}};
   for (int dataset = 0; dataset < chunk.shape().datasets(); ++dataset) {
     const ByteSpan bytes = chunk.bytes(static_cast<Dataset>(dataset));
-    packed.streams[dataset] = compression == Compression::fast ? deflate_at<1>(bytes) : deflate_at<10>(bytes);
+    packed.streams[dataset] =
+        compression == Compression::fast ? deflate_planes(bytes, chunk.shape().entries) : deflate_best(bytes);
   }
   return packed;
 }

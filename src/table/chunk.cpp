@@ -54,7 +54,13 @@ Chunk::Chunk(const ChunkShape& shape, const Values& values, std::size_t first) :
   store_numbers(bytes(score_dataset), shape.entries, [=](std::size_t i) { return score[i]; });
   if (!shape.duck) return;
   store_numbers(bytes(gap_dataset), shape.entries, [=](std::size_t i) { return flat_gap(score[i], second[i]); });
-  store_numbers(bytes(square_dataset), shape.entries, [=](std::size_t i) { return square[i]; });
+  // Where there is no exception the last square is repeated, which compresses better than a constant.
+  std::uint8_t* const filled = bytes(square_dataset).data();
+  unsigned last = 0;
+  for (std::size_t i = 0, end = shape.entries; i < end; ++i) {
+    last = (last & -static_cast<unsigned>(score[i] == second[i])) | square[i];
+    filled[i] = static_cast<std::uint8_t>(last);
+  }
 }
 
 Values Chunk::values() const {
