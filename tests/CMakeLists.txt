@@ -7,7 +7,10 @@ function(ducktb_suite name)
   target_link_libraries(${name}_tests PRIVATE GTest::gmock_main ${ARGN})
   target_compile_definitions(${name}_tests PRIVATE DUCKTB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                    DUCKTB_BINARY_DIR="${PROJECT_BINARY_DIR}")
+  # Under a sanitizer, optimising the tests' own code takes longer than running it.
+  target_compile_options(${name}_tests PRIVATE $<$<CONFIG:Sanitize>:-O0>)
   add_test(NAME ${name} COMMAND ${name}_tests)
+  set_tests_properties(${name} PROPERTIES LABELS googletest)
 endfunction()
 
 ducktb_suite(chess ducktb_table)
