@@ -33,7 +33,7 @@ class ServeCommand final : public Command {
     settings.build = options.build_options();
     settings.build.variant = options.variant;  // each rule set adopts the pieces of its own tables
     settings.build.memory = options.memory / 2;
-    settings.cache_bytes = options.cache_bytes() / 2;
+    settings.cache_bytes = options.cache_bytes();
     settings.may_build = !no_build_;
 
     const sigset_t signals = hold_ending_signals();

@@ -4,8 +4,8 @@
 
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <array>
-#include <iterator>
 
 #include "chess/error.h"
 #include "chess/notation.h"
@@ -72,13 +72,16 @@ std::string_view winner_of(const Position& position, const Rating& rating) {
 
 }  // namespace
 
-std::string probe_json(const TableSet& tables, const Position& position) {
+std::string probe_json(const TableSet& tables, const Position& position, ReplyCache& cache) {
   const Variant& variant = tables.variant();
   const Rater rater(tables, position);
+  const std::string key = rater.key();
+  if (std::optional<std::string> kept = cache.find(key)) return std::move(*kept);
   const std::vector<RatedMove> moves = rater.moves();
+  const Rating rating = rater.root(moves);
   std::string out = "{";
   out.reserve(300 * (moves.size() + 1));
-  append_rating(out, variant, position, rater.root(moves));
+  append_rating(out, variant, position, rating);
   out += R"(,"moves":[)";
   for (const RatedMove& rated : moves) {
     const Move& move = rated.turn.move;
@@ -89,6 +92,8 @@ std::string probe_json(const TableSet& tables, const Position& position) {
     out += '}';
   }
   out += "]}";
+  const auto is_final = [&](const Rating& each) { return rater.is_final(each); };
+  if (is_final(rating) && std::ranges::all_of(moves, is_final, &RatedMove::rating)) cache.keep(key, out);
   return out;
 }
 

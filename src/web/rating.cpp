@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "chess/error.h"
+#include "chess/fen.h"
 
 namespace ducktb::web {
 namespace {
@@ -19,6 +20,11 @@ Category category_of(const Rating& rating, int clock, int clock_before) {
   if (!limited.is_draw()) return plain_category(limited);
   const Score spoiled = unlimited.value_or(*rating.dtz);
   return spoiled.is_win() ? Category::cursed_win : spoiled.is_loss() ? Category::blessed_loss : Category::draw;
+}
+
+// The inverse of Score::step_back.
+Score step_forward(Score score) {
+  return score.is_win() ? Score::loss(score.plies() - 1) : score.is_loss() ? Score::win(score.plies() - 1) : score;
 }
 
 bool better(const RatedMove& a, const RatedMove& b) {
@@ -57,7 +63,20 @@ std::optional<Score> known_value(const Tablebase& tables, const Position& positi
 Rater::Rater(const TableSet& tables, const Position& root)
     : tables_(tables), root_(root), has_dtc_(has_table(tables.dtc, root)), has_dtz_(has_table(tables.dtz, root)) {}
 
+std::string Rater::key() const {
+  return std::string(name_of(tables_.variant().rules)) + (has_dtc_ ? " dtc " : " ") + (has_dtz_ ? "dtz " : "") +
+         to_fen(root_);
+}
+
+bool Rater::is_final(const Rating& rating) const {
+  return rating.dtm && (rating.dtc || !has_dtc_) && (rating.dtz || !has_dtz_);
+}
+
 Rating Rater::rate(const Position& position, int clock_before) const {
+  return rate(position, clock_before, std::nullopt);
+}
+
+Rating Rater::rate(const Position& position, int clock_before, std::optional<Score> dtm) const {
   const Variant& variant = tables_.variant();
   Position fresh = position;
   fresh.clock = 0;
@@ -68,24 +87,26 @@ Rating Rater::rate(const Position& position, int clock_before) const {
     if (rating.end != GameEnd::stalemate) return Score::loss(0);
     return variant.has_duck() ? Score::win(0) : Score::draw();
   };
-  rating.dtm = value(tables_.dtm);
+  rating.dtm = dtm ? dtm : value(tables_.dtm);
   if (has_dtc_) rating.dtc = value(tables_.dtc);
   if (has_dtz_) rating.dtz = value(tables_.dtz);
   rating.category = category_of(rating, position.clock, clock_before);
   return rating;
 }
 
-RatedMove Rater::rate(const Turn& turn) const {
-  const Position after = play(tables_.variant(), root_, turn);
-  return {turn, after, rate(after, root_.clock)};
+RatedMove Rater::rate(const Candidate& candidate) const {
+  const Position after = play(tables_.variant(), root_, candidate.turn);
+  return {candidate.turn, after, rate(after, root_.clock, candidate.dtm)};
 }
 
 // Each metric proposes a Duck square for each move: the fastest mate's may forfeit a win to the 50-move rule.
-std::vector<Turn> Rater::candidates() const {
-  std::vector<Turn> turns;
+std::vector<Rater::Candidate> Rater::candidates() const {
+  std::vector<Candidate> turns;
   const auto propose = [&](const Tablebase& tables) {
     try {
-      for (const RatedTurn& rated : rate_moves(tables, root_)) turns.push_back(rated.turn);
+      for (const RatedTurn& rated : rate_moves(tables, root_))
+        turns.push_back(
+            {rated.turn, tables.metric() == Metric::dtm ? std::optional(step_forward(rated.score)) : std::nullopt});
     } catch (const MissingTable&) {
       return;  // a smaller table is missing, so the moves are rated one by one
     }
@@ -95,18 +116,19 @@ std::vector<Turn> Rater::candidates() const {
   if (has_dtc_ && turns.empty()) propose(tables_.dtc);
   if (!turns.empty()) return turns;
   for (const Move& move : legal_moves(tables_.variant(), root_))
-    turns.push_back(with_duck_square(tables_.dtm, root_, move));
+    turns.push_back({with_duck_square(tables_.dtm, root_, move), std::nullopt});
   return turns;
 }
 
 std::vector<RatedMove> Rater::moves() const {
   std::vector<RatedMove> moves;
-  for (const Turn& turn : candidates()) {
+  for (const Candidate& candidate : candidates()) {
+    const Turn& turn = candidate.turn;
     const auto known = std::ranges::find(moves, turn.move, [](const RatedMove& rated) { return rated.turn.move; });
     if (known == moves.end())
-      moves.push_back(rate(turn));
+      moves.push_back(rate(candidate));
     else if (known->turn != turn)
-      *known = std::min(*known, rate(turn), better);
+      *known = std::min(*known, rate(candidate), better);
   }
   std::ranges::stable_sort(moves, better);
   return moves;

@@ -37,9 +37,20 @@ class Rater {
   // `clock_before` is the clock of the position before this one: at 100 a draw could have been claimed there.
   Rating rate(const Position& position, int clock_before) const;
 
+  // Tells apart the positions, and the sets of metrics at hand for them.
+  std::string key() const;
+  // Whether no table that may yet appear would add to this rating, unless it changes key().
+  bool is_final(const Rating& rating) const;
+
  private:
-  RatedMove rate(const Turn& turn) const;
-  std::vector<Turn> candidates() const;
+  struct Candidate {
+    Turn turn;
+    std::optional<Score> dtm;  // of the position after it, where that came with the turn
+  };
+
+  Rating rate(const Position& position, int clock_before, std::optional<Score> dtm) const;
+  RatedMove rate(const Candidate& candidate) const;
+  std::vector<Candidate> candidates() const;
 
   const TableSet& tables_;
   const Position& root_;

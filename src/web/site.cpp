@@ -96,12 +96,14 @@ bool is_lichess_path(std::string_view path) {
 }  // namespace
 
 Site::Site(const SiteOptions& options)
-    : duck_(options.build.dir, variant_in(options.build, Rules::duck), options.cache_bytes),
-      orthodox_(options.build.dir, variant_in(options.build, Rules::orthodox), options.cache_bytes),
+    : duck_(options.build.dir, variant_in(options.build, Rules::duck), options.cache_bytes / 8 * 3),
+      orthodox_(options.build.dir, variant_in(options.build, Rules::orthodox), options.cache_bytes / 8 * 3),
       first_rules_(options.build.variant.rules),
       may_build_(options.may_build),
       threads_(options.build.threads),
-      builds_(options.build) {}
+      builds_(options.build),
+      probes_(options.cache_bytes / 5),
+      reports_(options.cache_bytes / 20) {}
 
 Reply Site::answer(const Request& request) {
   Reply reply;
@@ -133,7 +135,7 @@ Reply Site::route(const Request& request) {
   const TableSet& tables = request.path.starts_with("/duck") ? duck_ : orthodox_;
   const Position position = position_in(request, tables);
   return json_reply(request.path.ends_with("/mainline") ? mainline_json(tables, position)
-                                                        : probe_json(tables, position));
+                                                        : probe_json(tables, position, probes_));
 }
 
 Reply Site::route_page_api(const Request& request) {
@@ -169,15 +171,14 @@ std::string Site::start_build(const TableSet& tables, const Request& request) {
 
 // A report takes seconds of every core, so they are made one at a time, and kept.
 std::string Site::report(const TableSet& tables, const Material& material) {
-  constexpr std::size_t most_kept = 256;
-  const std::pair key{tables.variant().rules, material.canonical()};
-  const std::lock_guard lock(reports_mutex_);
-  if (const auto kept = reports_.find(key); kept != reports_.end()) return kept->second;
+  const std::string key = fmt::format("{} {}", name_of(tables.variant().rules), material.canonical().name());
+  const std::lock_guard lock(reporting_);
+  if (std::optional<std::string> kept = reports_.find(key)) return std::move(*kept);
   ReportOptions options;
   options.threads = threads_;
-  std::string json = to_json(make_report(tables.dtm, key.second, options));
-  if (reports_.size() >= most_kept) reports_.clear();
-  return reports_[key] = std::move(json);
+  std::string json = to_json(make_report(tables.dtm, material.canonical(), options));
+  reports_.keep(key, json);
+  return json;
 }
 
 }  // namespace ducktb::web

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "web/build_queue.h"
+#include "web/reply_cache.h"
 #include "web/table_set.h"
 
 namespace ducktb::web {
@@ -27,7 +28,7 @@ struct Reply {
 struct SiteOptions {
   BuildOptions build;  // its folder is served, with its custom pieces, under both rule sets
   bool may_build = true;
-  std::size_t cache_bytes = std::size_t{256} << 20;  // for each rule set
+  std::size_t cache_bytes = Tablebase::default_cache_bytes;  // for chunks and replies together
 };
 
 // Answers every URL of the page and the API, with no socket. Safe from many threads.
@@ -50,8 +51,9 @@ class Site {
   bool may_build_;
   int threads_;
   BuildQueue builds_;
-  std::mutex reports_mutex_;
-  std::map<std::pair<Rules, Material>, std::string> reports_;
+  ReplyCache probes_;
+  ReplyCache reports_;
+  std::mutex reporting_;
 };
 
 }  // namespace ducktb::web

@@ -9,9 +9,9 @@ namespace ducktb::web {
 // The tables of one rule set in one folder, under every metric.
 struct TableSet {
   TableSet(const std::filesystem::path& folder, const Variant& variant, std::size_t cache_bytes)
-      : dtm({folder}, variant, Metric::dtm, cache_bytes / 2),
-        dtc({folder}, variant, Metric::dtc, cache_bytes / 4),
-        dtz({folder}, variant, Metric::dtz, cache_bytes / 4) {}
+      : dtm({folder}, variant, Metric::dtm, cache_bytes / 3 * 2),
+        dtc({folder}, variant, Metric::dtc, cache_bytes / 6),
+        dtz({folder}, variant, Metric::dtz, cache_bytes / 6) {}
 
   const Variant& variant() const { return dtm.variant(); }
 

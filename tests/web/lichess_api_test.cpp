@@ -121,6 +121,24 @@ TEST_F(LichessApi, AMissingTableIsUnknownAndIsNotBuilt) {
   }
 }
 
+TEST_F(LichessApi, ATableThatAppearsIsUsedAtOnce) {
+  const std::string fen = "8/8/8/3Rk3/8/8/8/4K3 b";
+  EXPECT_EQ(standard(fen)["category"], "unknown");
+  add_tables({"KRvK"}, Rules::orthodox);
+  EXPECT_EQ(standard(fen)["moves"][0]["dtm"], nullptr);  // the capture leads to KvK
+  add_tables({"KvK"}, Rules::orthodox);
+  EXPECT_EQ(standard(fen)["moves"][0]["dtm"], 0);
+}
+
+TEST(ReplyCacheBound, OldRepliesGoWhenItIsFull) {
+  ReplyCache cache(2500);
+  for (const char* key : {"a", "b"}) cache.keep(key, std::string(1000, *key));
+  EXPECT_EQ(cache.find("a"), std::string(1000, 'a'));
+  cache.keep("c", std::string(1000, 'c'));
+  EXPECT_EQ(cache.find("a"), std::nullopt);
+  EXPECT_EQ(cache.find("c"), std::string(1000, 'c'));
+}
+
 TEST_F(LichessApi, ADtzTableBringsTheFiftyMoveRule) {
   add_tables({"KvK", "KRvK"}, Rules::orthodox);
   const auto at_clock = [&](int clock) {

@@ -5,21 +5,20 @@ import { mark, worth } from "./words";
 
 export interface Heat {
   square: DuckSquare;
-  place: "best" | "second" | null;
+  place: "best" | "second" | "crowd" | null;
   strength: number; // 0 to 1, among the squares with the same result
 }
 
 export function heatOf(map: DuckMap): Map<string, Heat> {
-  const levels = Math.max(...map.squares.map(({ rank }) => rank));
-  const largest = (rank: number): boolean => map.squares.filter((each) => each.rank === rank).length > 20;
+  const crowded = (rank: number): boolean =>
+    map.squares.filter((each) => each.rank === rank).length > map.squares.length / 2;
   return new Map(
     map.squares.map((square) => {
       const alike = map.squares.filter(({ value }) => value.result === square.value.result).map(({ rank }) => rank);
       const [first, last] = [Math.min(...alike), Math.max(...alike)];
       const part = first === last ? 0.5 : (square.rank - first) / (last - first);
-      // A frame on most of the board would mark nothing; the legend names such a crowd instead.
-      const marked = levels > 1 && square.rank <= 2 && !largest(square.rank);
-      const place = marked ? (square.rank === 1 ? "best" : "second") : null;
+      // The value that most squares share is drawn faintly, so that the exceptions stand out. The legend ranks it.
+      const place = crowded(square.rank) ? "crowd" : ((["best", "second"] as const)[square.rank - 1] ?? null);
       return [square.square, { square, place, strength: square.value.result === "loss" ? part : 1 - part }];
     }),
   );
@@ -54,6 +53,6 @@ export function heatLegend(map: DuckMap): HTMLElement {
     { class: "legend" },
     line(1, "best", "Best"),
     line(2, "second", "Second"),
-    html("li", { class: "quiet" }, "+5 mates in 5, −5 is mated in 5, = draws."),
+    html("li", { class: "quiet" }, "+5: mate in 5 · −5: mated in 5 · =\u00a0draw"),
   );
 }

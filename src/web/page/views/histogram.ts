@@ -29,7 +29,7 @@ export function histogram(wins: number[], losses: number[]): Child {
       return count > 0 && svg("rect", shape, svg("title", {}, title));
     });
   const rules = (extent: number, sign: number): SVGElement[] =>
-    [1e3, 1e6, 1e9]
+    (up + down > 10 ? [1e3, 1e6, 1e9] : [1e2, 1e4, 1e6, 1e8])
       .filter((count) => size(count) <= extent)
       .flatMap((count) => {
         const y = axis - sign * size(count) * unit;

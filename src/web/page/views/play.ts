@@ -48,7 +48,7 @@ function newGameCard({ route }: Screen, { game }: Loaded, own: Side): HTMLElemen
 function prompt(input: TurnInput | null, loaded: Loaded): Child[] {
   const say = (text: string): HTMLElement => html("p", { id: "prompt", class: "prompt" }, text);
   if (!input) return [say(loaded.ply.end ? "The game is over." : "The tables reply…")];
-  if (input.half) return [say("Now place the Duck on an empty square."), input.showsHeat && heatLegend(input.half.map)];
+  if (input.half) return [say("Now place the Duck."), input.showsHeat && heatLegend(input.half.map)];
   return [say(input.hint ? `Try ${input.hint.san}: ${worth(input.hint.value).toLowerCase()}.` : "Your move.")];
 }
 
@@ -73,8 +73,12 @@ function controls({ route }: Screen, loaded: Loaded, own: Side, input: TurnInput
     input?.half
       ? button("undo", "Take back", () => input.cancel())
       : button("undo", "Undo", () => go({ ...route, moves: route.moves.slice(0, earlier) }), { disabled: earlier < 0 }),
-    html("span", { class: "quiet spaced" }, "You play"),
-    choice("side", "You play", sides, own, (side) => go({ ...route, side, flip: false })),
+    html(
+      "div",
+      { class: "row spaced" },
+      html("span", { class: "quiet" }, "You play"),
+      choice("side", "You play", sides, own, (side) => go({ ...route, side, flip: false })),
+    ),
   );
 }
 

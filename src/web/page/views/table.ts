@@ -59,7 +59,7 @@ function sideCard(side: SideReport): HTMLElement {
       html(
         "p",
         { class: "quiet" },
-        `The Duck's duty to move changes the result in ${percent(side.duck_decides, total)} of them.`,
+        `The Duck's duty to move changes the result in ${percent(side.duck_decides, total)} of all.`,
       ),
     histogram(side.wins_by_plies, side.losses_by_plies),
   );
@@ -128,7 +128,7 @@ export async function showTable(screen: Screen): Promise<void> {
       ),
     ),
     html("div", { class: "pair" }, ...report.sides.map(sideCard)),
-    gallery("longest-wins", "Longest wins", "No win in this table takes longer.", longest),
+    gallery("longest-wins", "Longest wins", "The longest for each side, with that side to move.", longest),
     gallery(
       "fortresses",
       "Fortresses",
