@@ -45,12 +45,15 @@ Json end_json(GameEnd end) {
 }
 
 // What a turn gave away: a better result, or so many moves of the same one.
-Json mistake_json(const std::optional<Score>& best, const std::optional<Score>& target) {
-  if (!best || !target || target->step_back() == *best) return nullptr;
-  const Score played = target->step_back();
-  return {{"had", result_name(*best)},
+Json mistake_json(const Rating& before, const Rating& after) {
+  if (!before.dtm || !after.dtm) return nullptr;
+  const bool too_late = before.category == Category::win && after.category == Category::blessed_loss;
+  const Score best = *before.dtm;
+  const Score played = too_late ? Score::draw() : after.dtm->step_back();
+  if (played == best) return nullptr;
+  return {{"had", result_name(best)},
           {"has", result_name(played)},
-          {"moves", (std::abs(played.plies() - best->plies()) + 1) / 2}};
+          {"moves", (std::abs(played.plies() - best.plies()) + 1) / 2}};
 }
 
 // What the rule of repetition compares: the FEN without its two counters.
@@ -133,7 +136,7 @@ std::string game_json(const TableSet& tables, const Position& start, std::string
     const Rating target = rater.rate(after, position.clock);
     Json ply = ply_json(variant, after, target, ++times_seen[repetition_key(after)]);
     ply["turn"] = turn_json(variant, position, turns.back());
-    ply["mistake"] = mistake_json(rating.dtm, target.dtm);
+    ply["mistake"] = mistake_json(rating, target);
     plies.push_back(std::move(ply));
     position = after;
     rating = target;

@@ -89,7 +89,7 @@ TEST_F(PageApi, SaysWhatAMoveCost) {
                 {{"rules", "orthodox"}, {"fen", "k7/8/1K6/8/8/8/8/7R w"}, {"moves", move}})["plies"][1]["mistake"];
   };
   EXPECT_EQ(mistake("h1h8"), nullptr);
-  EXPECT_EQ(mistake("h1c1"), Json::parse(R"({"had":"win","has":"win","moves":1})"));
+  EXPECT_EQ(mistake("h1c1"), Json::parse(R"({"had":"win","has":"win","moves":2})"));  // Kb8 Rc2 Ka8 Rc8#
   EXPECT_EQ(mistake("h1h7_a8b8"), Json::parse(R"({"had":"win","has":"win","moves":1})"));
   const Json thrown = json("/api/game", {{"rules", "orthodox"}, {"fen", "k7/8/8/8/8/8/8/1R5K w"}, {"moves", "b1b8"}});
   EXPECT_EQ(thrown["plies"][1]["mistake"]["has"], "draw");
@@ -114,6 +114,9 @@ TEST_F(PageApi, NoticesRepetitionAndTheClock) {
   add_tables({"KvK", "KRvK"}, Rules::orthodox, Metric::dtz);
   EXPECT_EQ(fifty(100 - needed), nullptr);
   EXPECT_EQ(fifty(101 - needed), "drawn");
+  const Json late =
+      json("/api/game", {{"rules", "orthodox"}, {"fen", "k7/8/1K6/8/8/8/8/7R w - - 98 80"}, {"moves", "h1h7"}});
+  EXPECT_EQ(late["plies"][1]["mistake"]["has"], "draw");
 }
 
 TEST_F(PageApi, TheDuckMapAgreesWithPlayingEachSquare) {

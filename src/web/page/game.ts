@@ -16,6 +16,7 @@ export interface Loaded {
   index: number;
   ply: Ply;
   analysis: Analysis;
+  flip: boolean; // Black is below
 }
 
 /** For a URL with no position: finds one, and puts it into the URL. */
@@ -46,7 +47,7 @@ export async function loadGame(screen: Screen): Promise<Loaded> {
   board.show(sceneOf(shown()));
   showToolbar(screen, fen, game.pgn);
   showNavigation(route, { fen, flip, ply: index });
-  if (end) return { game, index, ply: shown(), analysis: { moves: [], line: [], fifty: null } };
+  if (end) return { game, index, ply: shown(), flip, analysis: { moves: [], line: [], fifty: null } };
 
   const analysis = await withTable(
     screen,
@@ -55,7 +56,7 @@ export async function loadGame(screen: Screen): Promise<Loaded> {
     () => ask("position", { rules: route.rules, fen }, signal),
   );
   if (!value) game = await replay();
-  return { game, index, ply: shown(), analysis };
+  return { game, index, ply: shown(), flip, analysis };
 }
 
 export function verdictCard({ route }: Screen, { ply, analysis }: Loaded, ...more: Child[]): HTMLElement {
@@ -79,11 +80,11 @@ export function verdictCard({ route }: Screen, { ply, analysis }: Loaded, ...mor
 }
 
 /** The game's turns, each a link to its position on the analysis board. */
-export function turnList({ route }: Screen, { game, index }: Loaded): HTMLElement {
+export function turnList({ route }: Screen, { game, index, flip }: Loaded): HTMLElement {
   const items = game.plies.slice(1).map(({ turn, mistake }, before) => {
     const { side, number } = game.plies[before] ?? game.plies[0];
     const label = side === "w" ? `${String(number)}.` : before === 0 ? `${String(number)}…` : "";
-    const href = linkTo({ ...route, view: "analyse", ply: before + 1 });
+    const href = linkTo({ ...route, view: "analyse", ply: before + 1, flip });
     return html(
       "li",
       {},
