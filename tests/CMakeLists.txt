@@ -40,3 +40,8 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
   add_test(NAME expected COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-expected --ducktb $<TARGET_FILE:ducktb>
                                  --dir ${PROJECT_BINARY_DIR}/test-tables)
 endif()
+ducktb_suite(probe ducktb_build)
+add_dependencies(probe_tests ducktb)
+ducktb_suite(library ducktb_build ducktb::ducktb)
+find_package(rapidcheck CONFIG REQUIRED)
+ducktb_suite(properties ducktb_build rapidcheck)

@@ -1,0 +1,6 @@
+# scripts/fuzz builds these with clang++ and runs them.
+foreach(target fen move material betza)
+  add_executable(${target}_fuzzer ${target}_fuzzer.cpp)
+  target_link_libraries(${target}_fuzzer PRIVATE ducktb_table)
+  target_link_options(${target}_fuzzer PRIVATE -fsanitize=fuzzer)
+endforeach()

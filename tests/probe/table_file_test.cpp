@@ -1,0 +1,91 @@
+#include "io/table_file.h"
+
+#include "../support/tables.h"
+#include "../support/temp_dir.h"
+#include "made_up_table.h"
+
+namespace ducktb::testing {
+namespace {
+
+void expect_made_up_chunks(const TableFile& table) {
+  const ChunkShape shape = chunk_shape(table.info(), table.layout());
+  for (Index chunk = 0; chunk < table.layout().chunks(); ++chunk)
+    ASSERT_EQ(table.read_chunk(chunk).checksum(), made_up_chunk(shape, chunk).checksum()) << table.path() << chunk;
+}
+
+TEST(TableFile, IsNamedByRulesMetricAndCanonicalMaterial) {
+  EXPECT_EQ(table_path("d", Rules::duck, Metric::dtm, Material("KR", "KQ")), "d/duck/KQvKR.h5");
+  EXPECT_EQ(table_path("d", Rules::orthodox, Metric::dtz, Material("K", "KP")), "d/orthodox/KPvK.dtz.h5");
+}
+
+TEST(TableFile, GivesBackEveryChunkOfEveryShape) {
+  const TempDir dir;
+  const Variant orthodox = variant_of(Rules::orthodox);
+  for (const TableInfo& info :
+       {made_up_info("KvK"), made_up_info("KLvK"), made_up_info("KPvK", {}, 2), made_up_info("KQvKR"),
+        made_up_info("KPPvK", orthodox), made_up_info("KQvKK", orthodox)})
+    expect_made_up_chunks(TableFile(write_made_up_table(dir.path(), info)));
+}
+
+TEST(TableFile, GivesBackItsAttributesAndHistogramsOfAnyLength) {
+  const TempDir dir;
+  TableInfo info = made_up_info("KXvK", variant_of(Rules::duck, {"X=FAmW"}), 2);
+  info.metric = Metric::dtc;
+  info.sources = {{"KvK", 0xfedcba9876543210}, {"KQvK", 7}};
+  info.statistics[white] = {1ULL << 40, 2, 3, Score::max_plies, 5, 6, 7, 8, "a FEN", {}, {0, 0, 9}};
+  info.statistics[white].wins_by_plies.assign(Score::max_plies + 1, 3);
+  info.statistics[black].losses_by_plies = {4};
+
+  const TableFile table(write_made_up_table(dir.path(), info));
+  EXPECT_EQ(table.info().statistics, info.statistics);
+  EXPECT_EQ(table.info().sources, info.sources);
+  EXPECT_EQ(table.info().metric, Metric::dtc);
+  EXPECT_EQ(table.info().score_bytes, 2);
+  EXPECT_EQ(table.info().variant.pieces['X'].betza(), "FAmW");
+}
+
+TEST(TableFile, HasTheSameBytesEveryTimeAndNoTimeStamps) {
+  const TempDir first;
+  const TempDir second;
+  const std::string bytes = read_file(write_made_up_table(first.path(), made_up_info("KPvK")));
+  ::usleep(1'100'000);  // HDF5's clock counts seconds
+  EXPECT_TRUE(bytes == read_file(write_made_up_table(second.path(), made_up_info("KPvK"))));
+}
+
+TEST(TableFile, HasAChecksumOfItsValuesAndNotOfTheirCompression) {
+  const TempDir dir;
+  const TableInfo info = made_up_info("KvK");
+  const Layout layout(info.variant, info.material);
+  const auto checksum = [&](Compression compression, int seed) {
+    TableWriter writer(dir / "table.h5", info);
+    for (Index chunk = 0; chunk < layout.chunks(); ++chunk)
+      writer.append(pack(made_up_chunk(chunk_shape(info, layout), chunk, seed), compression));
+    const std::uint64_t written = writer.commit();
+    EXPECT_EQ(TableFile(dir / "table.h5").info().checksum, written);
+    return written;
+  };
+  EXPECT_EQ(checksum(Compression::fast, 0), checksum(Compression::best, 0));
+  EXPECT_NE(checksum(Compression::fast, 0), checksum(Compression::fast, 1));
+}
+
+TEST(TableFile, AppearsOnlyWhenWhole) {
+  const TempDir dir;
+  const TableInfo info = made_up_info("KvK");
+  {
+    TableWriter writer(dir / "KvK.h5", info);
+    writer.append(pack(made_up_chunk(chunk_shape(info, Layout(info.variant, info.material)), 0), Compression::fast));
+    EXPECT_FALSE(std::filesystem::exists(dir / "KvK.h5"));
+    EXPECT_THROW(writer.commit(), std::logic_error);
+  }
+  EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
+}
+
+TEST(TableFile, ReplacesWhatAKilledWriterLeft) {
+  const TempDir dir;
+  write_file(dir / "duck/KvK.h5.partial", std::string(100'000, 'x'));
+  expect_made_up_chunks(TableFile(write_made_up_table(dir.path(), made_up_info("KvK"))));
+  EXPECT_FALSE(std::filesystem::exists(dir / "duck/KvK.h5.partial"));
+}
+
+}  // namespace
+}  // namespace ducktb::testing

@@ -1,0 +1,143 @@
+#include "probe/tablebase.h"
+
+#include <thread>
+
+#include "../support/random_positions.h"
+#include "../support/tables.h"
+#include "../support/temp_dir.h"
+#include "made_up_table.h"
+
+namespace ducktb::testing {
+namespace {
+
+TEST(Tablebase, NamesAMissingTableAndTheCommandThatBuildsIt) {
+  const Tablebase tables({"my tables"}, variant_of(Rules::orthodox, {"X=WN"}), Metric::dtz);
+  EXPECT_THAT(
+      [&] {
+        tables.table({"K", "KX"});
+      },
+      fails_with<MissingTable>("ducktb build KXvK --rules orthodox --metric dtz --piece X=WN --dir 'my tables'"));
+}
+
+TEST(Tablebase, FindsATableThatAppearsLater) {
+  const TempDir dir;
+  const Tablebase tables({dir.path()}, {}, Metric::dtm);
+  EXPECT_FALSE(tables.has({"K", "KR"}));
+  EXPECT_THROW(tables.table({"K", "KR"}), MissingTable);
+  write_made_up_table(dir.path(), made_up_info("KRvK"));
+  EXPECT_TRUE(tables.has({"K", "KR"}));
+  EXPECT_EQ(&tables.table({"K", "KR"}), &tables.table({"KR", "K"}));
+}
+
+TEST(Tablebase, ListsTheTablesOfAllFoldersAndPrefersTheFirst) {
+  const TempDir first;
+  const TempDir second;
+  const auto preferred = write_made_up_table(first.path(), made_up_info("KRvK"));
+  for (const char* name : {"KRvK", "KvK", "KBvK"}) write_made_up_table(second.path(), made_up_info(name));
+  for (const char* stray : {"KQvK.dtz.h5", "KNvK.h5.partial", "notes.h5", "KvKQ.h5"})
+    write_file(first / "duck" / stray, "");
+
+  const Tablebase tables({first.path(), "no such folder", second.path()}, {}, Metric::dtm);
+  EXPECT_THAT(tables.materials(), ::testing::ElementsAre(Material("K", "K"), Material("KB", "K"), Material("KR", "K")));
+  EXPECT_EQ(tables.table({"KR", "K"}).path(), preferred);
+}
+
+TEST(Tablebase, RefusesARenamedTable) {
+  const TempDir dir;
+  std::filesystem::rename(write_made_up_table(dir.path(), made_up_info("KRvK")), dir / "duck/KQvK.h5");
+  const Tablebase tables({dir.path()}, {}, Metric::dtm);
+  EXPECT_THAT([&] { tables.table({"KQ", "K"}); }, fails_with<BadTable>("KQvK.h5", "holds KRvK"));
+}
+
+TEST(Tablebase, ReportsATableBuiltFromAnotherSourceWhicheverIsOpenedFirst) {
+  const TempDir dir;
+  TableInfo rook = made_up_info("KRvK");
+  rook.sources["KvK"] = TableFile(write_made_up_table(dir.path(), made_up_info("KvK"))).info().checksum;
+  write_made_up_table(dir.path(), rook);
+  const auto opening = [&](const Material& first, const Material& second) {
+    return [=, &dir] {
+      const Tablebase tables({dir.path()}, {}, Metric::dtm);
+      tables.table(first);
+      tables.table(second);
+    };
+  };
+  EXPECT_NO_THROW(opening({"KR", "K"}, {"K", "K"})());
+  write_made_up_table(dir.path(), made_up_info("KvK"), 1);
+  EXPECT_THAT(opening({"KR", "K"}, {"K", "K"}), fails_with<BadTable>("KRvK.h5 was built from", "KvK.h5"));
+  EXPECT_THAT(opening({"K", "K"}, {"KR", "K"}), fails_with<BadTable>("KRvK.h5 was built from", "KvK.h5"));
+}
+
+TEST(Tablebase, AdoptsPiecesFromTablesButKeepsTheUsersOwn) {
+  const TempDir dir;
+  write_made_up_table(dir.path(), made_up_info("KXvK", variant_of(Rules::duck, {"X=WN"})));
+  write_made_up_table(dir.path(), made_up_info("KZvK", variant_of(Rules::duck, {"Z=FN"})));
+  write_file(dir / "duck/KUvK.h5", "damaged");
+  Variant variant = variant_of(Rules::duck, {"Z=D"});
+  adopt_pieces(variant, dir.path(), Metric::dtm);
+  ASSERT_TRUE(variant.pieces.has('X'));
+  EXPECT_EQ(variant.pieces['X'].betza(), "WN");
+  EXPECT_EQ(variant.pieces['Z'].betza(), "D");
+  EXPECT_FALSE(variant.pieces.has('U'));
+}
+
+TEST(ChunkCache, KeepsAChunkThatIsInUseWhileOthersPassThrough) {
+  const TempDir dir;
+  write_made_up_table(dir.path(), made_up_info("KPvK"));
+  constexpr std::size_t bound = 60'000;
+  const Tablebase tables({dir.path()}, {}, Metric::dtm, bound);
+  const TableFile& table = tables.table({"KP", "K"});
+  const auto busy = tables.chunk(table, 0);
+  const auto idle = tables.chunk(table, 1);
+  for (Index chunk = 2; chunk < table.layout().chunks(); ++chunk) {
+    ASSERT_EQ(tables.chunk(table, 0), busy);
+    tables.chunk(table, chunk);
+    ASSERT_LE(tables.cached_bytes(), bound);
+  }
+  EXPECT_GT(tables.cached_bytes(), bound / 2);
+  EXPECT_NE(tables.chunk(table, 1), idle);
+  EXPECT_EQ(tables.chunk(table, 1)->checksum(), idle->checksum());
+}
+
+TEST(ChunkCache, WorksWithNoRoomAtAll) {
+  const TempDir dir;
+  write_made_up_table(dir.path(), made_up_info("KvK"));
+  const Tablebase tables({dir.path()}, {}, Metric::dtm, 0);
+  const TableFile& table = tables.table({"K", "K"});
+  EXPECT_EQ(tables.chunk(table, 1)->checksum(), table.read_chunk(1).checksum());
+  EXPECT_EQ(tables.cached_bytes(), 0);
+}
+
+// Four threads open the tables and look up each entry that is no draw, in a cache that holds a few chunks.
+TEST(ChunkCacheThreads, AgreeWithTheFilesWhileChunksAreEvicted) {
+  const TempDir dir;
+  std::vector<std::pair<Position, Entry>> known;
+  for (const char* name : {"KvK", "KPvK", "KYvK"}) {
+    const TableFile table(write_made_up_table(dir.path(), made_up_info(name)));
+    const Layout& layout = table.layout();
+    for (Index chunk = 0; chunk < layout.chunks(); ++chunk) {
+      const Chunk entries = table.read_chunk(chunk);
+      for (Index offset = 0; offset < layout.chunk_entries(); ++offset) {
+        const auto position = layout.position_at(chunk * layout.chunk_entries() + offset);
+        if (position && entries[offset].has_exception()) known.emplace_back(*position, entries[offset]);
+      }
+    }
+  }
+  ASSERT_GT(known.size(), 2000);
+
+  constexpr std::size_t bound = 40'000;
+  const Tablebase tables({dir.path()}, {}, Metric::dtm, bound);
+  const auto look_up_all = [&](std::size_t first) {
+    for (std::size_t step = 0; step < 10 * known.size(); ++step) {
+      const auto& [position, entry] = known[(first + step) % known.size()];
+      ASSERT_EQ(tables.stored_entry(position), entry);
+      if (step % 100 != 0) continue;
+      ASSERT_NE(tables.chunk(tables.table(Material::of(position)), 0), nullptr);
+      ASSERT_LE(tables.cached_bytes(), bound);
+    }
+  };
+  std::vector<std::jthread> threads;
+  for (const std::size_t first : {0, 0, 40, 1500}) threads.emplace_back(look_up_all, first);
+}
+
+}  // namespace
+}  // namespace ducktb::testing
