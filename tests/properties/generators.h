@@ -4,6 +4,8 @@
 #include <rapidcheck.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <functional>
 #include <string_view>
 
 #include "../support/tables.h"
@@ -13,17 +15,10 @@
 
 namespace ducktb::testing {
 
-// Checks a property on this many cases, from a fixed seed.
-template <class Property>
-void check_property(int cases, Property property) {
-  rc::detail::TestParams parameters;
-  parameters.seed = 1;
-  parameters.maxSuccess = cases;
-  rc::detail::TestListenerAdapter quiet;
-  const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), parameters, quiet);
-  std::ostringstream report;
-  rc::detail::printResultMessage(result, report);
-  EXPECT_TRUE(result.template is<rc::detail::SuccessResult>()) << report.str();
+// The seed is fixed, unless RC_PARAMS in the environment asks for another.
+inline void check_property(const std::function<void()>& property) {
+  ::setenv("RC_PARAMS", "seed=1 max_success=2000", 0);
+  EXPECT_TRUE(rc::check([&] { property(); }));
 }
 
 // These draw their choices inside a property, so that RapidCheck can shrink them.

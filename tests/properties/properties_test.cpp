@@ -30,7 +30,7 @@ Score best_with_duck_on(Square duck, const std::vector<MoveValue>& moves, Score 
 }
 
 TEST(Property, TheMergeEquals64SeparateMaxima) {
-  check_property(3000, [] {
+  check_property([] {
     const Bitboard busy = any_item(std::array<Bitboard, 3>{0x8000000000000007, 0x81000000000000ff, all_squares});
     const Bitboard empty = ~bit(any_square(busy));
     std::vector<MoveValue> moves(any_below(7));
@@ -56,7 +56,7 @@ Position transformed(Position position, Symmetry symmetry, bool swap_colours) {
 }
 
 TEST(Property, AnIndexLeadsBackToItsPositionUpToSymmetry) {
-  check_property(1000, [] {
+  check_property([] {
     const Variant variant = any_variant();
     const Material material = any_material(variant, 5);
     RC_PRE(material.pawns() <= 3);
@@ -75,7 +75,7 @@ TEST(Property, AnIndexLeadsBackToItsPositionUpToSymmetry) {
 }
 
 TEST(Property, FensAndMaterialsAreReadBackAsWritten) {
-  check_property(2000, [] {
+  check_property([] {
     const Variant variant = any_variant();
     const Material material = any_material(variant, 5);
     RC_ASSERT(Material::parse(variant, material.name()) == material);
@@ -91,7 +91,7 @@ TEST(Property, FensAndMaterialsAreReadBackAsWritten) {
 }
 
 TEST(Property, TurnsAreReadBackAsWrittenInEveryNotation) {
-  check_property(1500, [] {
+  check_property([] {
     const Variant variant = any_variant();
     Position position = any_placement(variant, any_material(variant, 16));
     for (int ply = 0; ply < 4 && game_end(variant, position) == GameEnd::none; ++ply) {
@@ -122,7 +122,7 @@ TEST(Property, ValuesAreUnchangedByMirroringAndByAColourSwap) {
   for (const Rules rules : {Rules::duck, Rules::orthodox}) {
     const Variant variant = variant_of(rules);
     const Tablebase tables({shared_tables(names, variant)}, variant, Metric::dtm);
-    check_property(3000, [&] { expect_image_has_the_same_values(tables, Material::parse(variant, any_item(names))); });
+    check_property([&] { expect_image_has_the_same_values(tables, Material::parse(variant, any_item(names))); });
   }
 }
 
@@ -131,7 +131,7 @@ bool same_men(const Position& a, const Position& b) {
 }
 
 TEST(Property, UnmovesAreTheInverseOfQuietMoves) {
-  check_property(1000, [] {
+  check_property([] {
     const Variant variant = any_variant();
     const Position position = any_placement(variant, any_material(variant, 8));
     for (const Move& move : piece_moves(variant, position)) {
