@@ -69,6 +69,7 @@ target_link_libraries(ducktb PRIVATE ducktb_cli)
 if(DUCKTB_MPI)
   add_subdirectory(cluster)
 endif()
+add_subdirectory(packaging)
 
 if(DUCKTB_TESTS)
   enable_testing()

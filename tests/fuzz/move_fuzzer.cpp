@@ -7,7 +7,7 @@
 void ducktb::fuzz::test_one(const Variant& variant, std::string_view text) {
   // Promotions, both kinds of en passant, moves that need a file or a rank to tell them apart, and a king to take.
   for (const char* fen :
-       {"1r5k/P7/8/3pP3/8/1N3N2/8/KN6 w - d6", "7k/8/8/8/3yY3/8/2h3x1/R6K b - d3e4", "k7/1K6/8/4*3/8/8/4P3/B7 w"}) {
+       {"1r5k/P7/8/3pP3/8/1N3N2/8/KN6 w - d6", "7k/8/8/8/3yY3/8/2h2x2/R6K b - d3e4", "k7/1K6/8/4*3/8/8/4P3/B7 w"}) {
     if (!variant.has_duck() && std::string_view(fen).find('*') != std::string_view::npos) continue;
     const Position position = parse_fen(variant, fen);
     Turn turn;

@@ -131,9 +131,12 @@ TEST(BestTurn, TakesTheSecondSquareWhenTheDuckStandsOnTheBest) {
 TEST(BestTurn, TakesTheKingRatherThanPromoteThoughBothWinInOneUnderDtc) {
   const Variant variant;
   const Tablebase tables({shared_tables({"KPvK"}, variant, Metric::dtc)}, variant, Metric::dtc);
-  const std::vector<RatedTurn> turns = rate_moves(tables, parse_fen(variant, "8/P7/8/8/8/8/7k/*6K w"));
-  EXPECT_TRUE(turns.at(0).turn.move.capture);
-  EXPECT_EQ(turns.at(1).score, Score::win(1));
+  for (const char* fen : {"7k/5KP1/8/8/8/8/8/*7 w", "k7/1PK5/8/8/8/8/8/*7 w"}) {
+    const std::vector<RatedTurn> turns = rate_moves(tables, parse_fen(variant, fen));
+    EXPECT_TRUE(turns.at(0).turn.move.capture);
+    EXPECT_FALSE(turns.at(4).turn.move.capture);
+    EXPECT_EQ(turns.at(4).score, Score::win(1));
+  }
 }
 
 TEST(BestTurn, NamesThePositionsOwnTableWhenAllAreMissing) {
