@@ -18,6 +18,24 @@ std::vector<int> runs_of(std::span<const Axis> axes) {
   return runs;
 }
 
+// Tells a table's two sides apart, unless they are alike: the number of White's men, and two bits for each kind.
+// Sides of one size have three men at most, so no count that matters overflows.
+template <class Men>
+std::uint64_t white_signature(const Men& men) {
+  static_assert(max_table_men < 8);
+  std::uint64_t signature = 0;
+  for (const auto& man : men) signature += (bit(56) + bit(2 * (man.kind - 'A'))) * (man.color ^ black);
+  return signature;
+}
+
+constexpr std::uint64_t byte_of_man(char kind, Color color) { return static_cast<std::uint64_t>(kind | color << 7); }
+
+constexpr int first_byte_equal_to(std::uint64_t bytes, std::uint64_t byte) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  const std::uint64_t differences = bytes ^ byte * ones;
+  return lowest((differences - ones) & ~differences & ones << 7) / 8;
+}
+
 }  // namespace
 
 Layout::Layout(const Variant& variant, const Material& material, Kings kings) : material_(material) {
@@ -93,18 +111,18 @@ std::uint64_t Layout::whole_board_placements() const {
 }
 
 Layout::Binding Layout::bind(const Position& position) const {
-  const bool swapped = Material::of(position) != material_;
-  const auto stored_color = [swapped](Color color) { return swapped ? ~color : color; };
+  // Every probe comes this way, with its men in no predictable order, so this is written without branches.
+  const bool swapped = white_signature(position.men()) != white_signature(axes());
+  const auto stored_color = [swapped](Color color) { return static_cast<Color>(color ^ static_cast<int>(swapped)); };
   Binding binding;
   binding.symmetry = swapped ? Symmetry::half_turn() : Symmetry();
 
-  unsigned bound = 0;
+  std::uint64_t unbound = 0;  // a byte for each man
+  for (int man = 0; man < position.size; ++man)
+    unbound |= byte_of_man(position.slots[man].kind, stored_color(position.slots[man].color)) << 8 * man;
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
-    int man = 0;
-    while ((bound >> man & 1) != 0 || position.slots[man].kind != axes_[axis].kind ||
-           stored_color(position.slots[man].color) != axes_[axis].color)
-      ++man;
-    bound |= 1U << man;
+    const int man = first_byte_equal_to(unbound, byte_of_man(axes_[axis].kind, axes_[axis].color));
+    unbound &= ~(std::uint64_t{0xff} << 8 * man);
     binding.man_of_axis[axis] = static_cast<std::uint8_t>(man);
   }
 
