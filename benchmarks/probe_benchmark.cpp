@@ -31,6 +31,12 @@ struct Workload {
   std::vector<ducktb_position> positions;
 };
 
+// Small enough for the processor's own cache.
+const Workload& small() {
+  static const Workload workload("KRvK", 0);
+  return workload;
+}
+
 const Workload& pawnless() {
   static const Workload workload("KQvKR", 0);
   return workload;
@@ -61,6 +67,7 @@ void probe(benchmark::State& state, ducktb_status (*call)(const ducktb_tables*, 
   state.SetItemsProcessed(state.iterations());
 }
 
+BENCHMARK_CAPTURE(probe, cached_small_entry, ducktb_probe_entry, small)->Threads(1)->Threads(2)->UseRealTime();
 BENCHMARK_CAPTURE(probe, cached_entry, ducktb_probe_entry, pawnless)->Threads(1)->Threads(2)->UseRealTime();
 BENCHMARK_CAPTURE(probe, cached_pawn_entry, ducktb_probe_entry, with_a_pawn)->Threads(1)->Threads(2)->UseRealTime();
 BENCHMARK_CAPTURE(probe, cached_value, ducktb_probe_value, pawnless);

@@ -47,7 +47,10 @@ class ChunkCache::Pin {
 bool ChunkCache::read(const Slot& slot, std::size_t offset, Entry& entry) const {
   const Pin pin(*this, slot);
   if (pin.resident() == nullptr) return false;
-  entry = pin.resident()->chunk[offset];
+  const Chunk& chunk = pin.resident()->chunk;
+  // The square is read only once the gap is known, which would be a second wait for memory.
+  if (chunk.shape().duck) __builtin_prefetch(&chunk.bytes(square_dataset)[offset]);
+  entry = chunk[offset];
   return true;
 }
 

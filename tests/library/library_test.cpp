@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "../support/made_up_table.h"
 #include "../support/random_positions.h"
 #include "../support/tables.h"
 #include "../support/temp_dir.h"
@@ -91,16 +92,19 @@ TEST(Library, HeedsTheClockUnderDtz) {
 }
 
 TEST(Library, HeedsEnPassantAndDropsItWhereNoPawnCanTake) {
-  const Tables library({shared_tables({"KPvKP"})});
+  // With every entry of KPvKP a win, every move but the capture loses.
+  const TempDir dir;
+  write_uniform_table(dir.path(), made_up_info("KPvKP"), Entry::uniform(Score::win(5)));
+  const Tables library({dir.string(), shared_tables({"KPvK"}).string()});
   const auto score = [&](const ducktb_position& boards) {
     return from_c(library.entry(boards).value_or(ducktb_entry{}).score);
   };
-  ducktb_position position = library.parse_fen("7k/8/8/8/Pp6/8/8/7K b - a3");
+  ducktb_position position = library.parse_fen("7K/8/8/8/Pp6/8/8/7k b - a3");
   EXPECT_EQ(position.en_passant, bit(16));
   EXPECT_THAT(library.best_move(position).value_or(ducktb_move{}).uci, ::testing::StartsWith("b4a3"));
-  EXPECT_NE(score(position), score(library.parse_fen("7k/8/8/8/Pp6/8/8/7K b")));
+  EXPECT_NE(score(position), score(library.parse_fen("7K/8/8/8/Pp6/8/8/7k b")));
 
-  position = library.parse_fen("7k/8/8/8/P2p4/8/8/7K b");
+  position = library.parse_fen("7K/8/8/8/P2p4/8/8/7k b");
   const Score without = score(position);
   position.en_passant = bit(16);
   EXPECT_EQ(score(position), without);

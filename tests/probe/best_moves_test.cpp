@@ -1,10 +1,10 @@
 #include "probe/best_moves.h"
 
+#include "../support/made_up_table.h"
 #include "../support/random_positions.h"
 #include "../support/tables.h"
 #include "../support/temp_dir.h"
 #include "chess/fen.h"
-#include "made_up_table.h"
 
 namespace ducktb::testing {
 namespace {
@@ -149,17 +149,7 @@ TEST(BestTurn, NamesThePositionsOwnTableWhenAllAreMissing) {
 
 TEST(BestLine, ReportsTablesThatContradictThemselves) {
   const TempDir dir;
-  const TableInfo info = made_up_info("KvK");
-  const Layout layout(info.variant, info.material);
-  Values all_lost;
-  all_lost.reset(layout.chunk_entries());
-  for (Index offset = 0; offset < layout.chunk_entries(); ++offset)
-    all_lost.set(offset, Entry::uniform(Score::loss(8)));
-  TableWriter writer(dir / "duck/KvK.h5", info);
-  for (Index chunk = 0; chunk < layout.chunks(); ++chunk)
-    writer.append(pack(Chunk(chunk_shape(info, layout), all_lost), Compression::fast));
-  writer.commit();
-
+  write_uniform_table(dir.path(), made_up_info("KvK"), Entry::uniform(Score::loss(8)));
   const Tablebase tables({dir.path()}, {}, Metric::dtm);
   EXPECT_THAT([&] { best_line(tables, parse_fen({}, "7k/8/8/8/8/8/8/K7 w")); },
               fails_with<BadTable>("KvK.h5", "ducktb verify"));

@@ -3,10 +3,10 @@
 
 #include <csignal>
 
+#include "../support/made_up_table.h"
 #include "../support/tables.h"
 #include "../support/temp_dir.h"
 #include "io/hdf5_handles.h"
-#include "made_up_table.h"
 
 namespace ducktb::testing {
 namespace {

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "../support/made_up_table.h"
 #include "../support/random_positions.h"
 #include "../support/run_program.h"
 #include "../support/tables.h"
 #include "chess/fen.h"
 #include "chess/notation.h"
-#include "io/table_file.h"
+#include "probe/tablebase.h"
 
 namespace ducktb::testing {
 namespace {
@@ -78,11 +79,52 @@ void expect_script_agrees(const Variant& variant, std::string_view name) {
 }
 
 TEST(ReadTableScript, AgreesWithProbeUnderDuckRules) {
-  for (const char* name : {"KvK", "KRvK", "KLvK", "KPvK", "KQvKR", "KNvKP", "KPPvK"}) expect_script_agrees({}, name);
+  for (const char* name : {"KvK", "KRvK", "KLvK", "KPvK", "KQvKR"}) expect_script_agrees({}, name);
 }
 
 TEST(ReadTableScript, AgreesWithProbeUnderOrthodoxRules) {
   for (const char* name : {"KPvK", "KQvKK"}) expect_script_agrees(variant_of(Rules::orthodox), name);
+}
+
+std::string in_script_words(Score score) {
+  return std::string(result_name(score)) + (score.is_draw() ? "" : ' ' + std::to_string(score.plies()));
+}
+
+// Positions whose entries are not draws, from all over a made-up table, every other one mirrored.
+std::vector<Position> positions_with_entries(const TableFile& table) {
+  const Layout& layout = table.layout();
+  std::vector<Position> positions;
+  for (Index chunk = 0; chunk < layout.chunks(); chunk += layout.chunks() / 50) {
+    const Chunk entries = table.read_chunk(chunk);
+    Index offset = 0;
+    while (entries[offset].score.is_draw()) ++offset;
+    std::optional<Position> position = layout.position_at(chunk * layout.chunk_entries() + offset);
+    if (!position) continue;
+    for (Man& man : position->men()) man.square ^= positions.size() % 2 * 7;
+    positions.push_back(*position);
+  }
+  return positions;
+}
+
+// Solving these would take too long, and the index and the numbers are all that the script depends on.
+TEST(ReadTableScript, FindsMadeUpEntriesAmongSeveralPawnsAndInTwoByteScores) {
+  const TempDir dir;
+  for (const TableInfo& info :
+       {made_up_info("KPPvK", {}, 2), made_up_info("KPvKP"), made_up_info("KPPPvK", variant_of(Rules::orthodox))}) {
+    const std::filesystem::path path = write_made_up_table(dir.path(), info);
+    const Tablebase tables({dir.path()}, info.variant, Metric::dtm);
+    const std::vector<Position> positions = positions_with_entries(tables.table(info.material));
+    ASSERT_GT(positions.size(), 30);
+    std::string fens;
+    std::string entries;
+    for (const Position& position : positions) {
+      const Entry entry = tables.stored_entry(position);
+      fens += to_fen(position) + '\n';
+      entries += to_fen(position) + '\t' + in_script_words(entry.score) + '\t' + in_script_words(entry.second) + '\t' +
+                 (entry.has_exception() ? square_name(entry.square) : "-") + '\n';
+    }
+    EXPECT_EQ(run_program({DUCKTB_SOURCE_DIR "/scripts/read_table.py", path}, fens).out, entries);
+  }
 }
 
 }  // namespace

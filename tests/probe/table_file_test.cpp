@@ -1,8 +1,8 @@
 #include "io/table_file.h"
 
+#include "../support/made_up_table.h"
 #include "../support/tables.h"
 #include "../support/temp_dir.h"
-#include "made_up_table.h"
 
 namespace ducktb::testing {
 namespace {

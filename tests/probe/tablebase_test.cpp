@@ -2,10 +2,10 @@
 
 #include <thread>
 
+#include "../support/made_up_table.h"
 #include "../support/random_positions.h"
 #include "../support/tables.h"
 #include "../support/temp_dir.h"
-#include "made_up_table.h"
 
 namespace ducktb::testing {
 namespace {

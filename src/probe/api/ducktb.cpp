@@ -83,7 +83,7 @@ ducktb_status probe_in_search(const ducktb_tables* tables, const ducktb_position
   return guarded([&] {
     const Position position = from_bitboards(tables->variant, *boards);
     if (!tables->listed.contains(key_of(position))) {
-      check_position(tables->variant, position);
+      if (position.size <= max_table_men) check_position(tables->variant, position);
       return fail(DUCKTB_MISSING_TABLE, "the folders had no table of this material when they were opened");
     }
     *answer = to_c(look_up(position));

@@ -42,6 +42,18 @@ inline std::filesystem::path write_made_up_table(const std::filesystem::path& di
   return path;
 }
 
+// A well-formed table with one entry at every index.
+inline void write_uniform_table(const std::filesystem::path& dir, const TableInfo& info, Entry entry) {
+  const Layout layout(info.variant, info.material);
+  Values values;
+  values.reset(layout.chunk_entries());
+  for (Index offset = 0; offset < layout.chunk_entries(); ++offset) values.set(offset, entry);
+  const PackedChunk packed = pack(Chunk(chunk_shape(info, layout), values), Compression::fast);
+  TableWriter writer(table_path(dir, info.variant.rules, info.metric, info.material), info);
+  for (Index chunk = 0; chunk < layout.chunks(); ++chunk) writer.append(packed);
+  writer.commit();
+}
+
 // Matches a call that throws this error, with all these parts in its message.
 template <class Thrown, class... Parts>
 auto fails_with(const Parts&... parts) {
