@@ -14,6 +14,13 @@ std::uint64_t choose(int squares, int men) {
   return ways;
 }
 
+// Orders placements as their arrays do, with one comparison.
+std::uint64_t sort_key(const PawnSquares& squares) {
+  std::uint64_t key = 0;
+  for (const std::uint8_t square : squares) key = key << 8 | square;
+  return key;
+}
+
 }  // namespace
 
 PawnPlacements::PawnPlacements(const std::vector<int>& runs, bool mirrored) : mirrored_(mirrored && !runs.empty()) {
@@ -68,10 +75,14 @@ PawnPlacements::Image PawnPlacements::find(const PawnSquares& squares) const {
   if (follows_like_.empty()) return {0, Symmetry()};
   const PawnSquares plain = sorted(squares, Symmetry());
   const PawnSquares mirrored = sorted(squares, Symmetry::mirror());
-  const bool use_mirror = mirrored_ && mirrored < plain;
+  const bool use_mirror = mirrored_ && sort_key(mirrored) < sort_key(plain);
+  const std::uint64_t wanted = sort_key(use_mirror ? mirrored : plain);
+  // A binary search whose branches a probe need not guess.
   const auto& all = list();
-  const auto found = std::lower_bound(all.begin(), all.end(), use_mirror ? mirrored : plain);
-  return {static_cast<std::uint64_t>(found - all.begin()), use_mirror ? Symmetry::mirror() : Symmetry()};
+  std::uint64_t found = 0;
+  for (std::uint64_t left = all.size(); left > 1; left -= left / 2)
+    found += sort_key(all[found + left / 2]) <= wanted ? left / 2 : 0;
+  return {found, use_mirror ? Symmetry::mirror() : Symmetry()};
 }
 
 }  // namespace ducktb
