@@ -6,7 +6,6 @@
 #include "kernels/row_scratch.h"
 #include "kernels/track.h"
 
-#define HWY_WANT_AVX3_DL
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/row_kernel.cpp"
 #include <hwy/foreach_target.h>

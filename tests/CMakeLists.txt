@@ -14,6 +14,7 @@ function(ducktb_suite name)
 endfunction()
 
 ducktb_suite(chess ducktb_table)
+ducktb_suite(kernels ducktb_build)
 ducktb_suite(cli ducktb_cli)
 add_dependencies(cli_tests ducktb)
 ducktb_suite(engine ducktb_engine)

@@ -52,7 +52,7 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options) : budg
 std::uint64_t MemoryPlan::without_paging() const { return overhead_ + std::max(tiles_, cache_); }
 std::uint64_t MemoryPlan::least() const { return overhead_ + std::max(least_tiles_, least_cache); }
 std::uint64_t MemoryPlan::cache_bytes() const { return std::clamp(spare() * 7 / 8, least_cache, cache_); }
-TileBudget MemoryPlan::tile_budget() const { return {spare() * 15 / 16, spare() >= tiles_ * 2}; }
+TileBudget MemoryPlan::tile_budget() const { return {spare() * 15 / 16, budget_, spare() >= tiles_ * 2}; }
 
 Needs estimate_needs(const Material& material, const BuildOptions& options) {
   const Tiling tiling(options.variant, options.metric, material);

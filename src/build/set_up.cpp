@@ -21,6 +21,7 @@ class GivenTracks {
   void offer(Square lane, Entry entry) {
     if (!contains(lanes_, lane)) return set(lane, entry);
     Entry& best = entries_[lane];
+    if (entry.score >= best.second) return;
     if (entry.score < best.score) std::swap(best, entry);
     if (best.has_exception())
       best = Entry::of(best.score, std::min(best.second, entry.given_duck_leaves(best.square)), best.square);

@@ -16,14 +16,22 @@ class SuccessorReader {
 
   void go_to_row(int row) {
     for (int man = shape_.outer(); man < shape_.lane_man(); ++man) place(man, shape_.square_of(man, row));
+    if (table_ == nullptr || lane_is_king_) return;
+    // The kings decide the symmetry, so along the row only one digit of the index changes.
+    location_ = layout_->locate(binding_, position_);
+    if (location_) location_->index &= ~(63 * lane_stride_);
   }
 
   // As the metric sees it: under dtc and dtz the plies count from nothing.
   Entry at(Square lane) {
     if (table_ == nullptr) return Entry::uniform(Score::loss(0));
-    place(shape_.lane_man(), lane);
-    const std::optional<Location> location = layout_->locate(binding_, position_);
-    const Entry entry = location ? location->symmetry.inverse()(stored(location->index)) : touching_;
+    if (lane_is_king_) {
+      place(shape_.lane_man(), lane);
+      location_ = layout_->locate(binding_, position_);
+    }
+    if (!location_) return touching_;
+    const Symmetry symmetry = location_->symmetry;
+    const Entry entry = symmetry.inverse()(stored(location_->index + symmetry(lane) * lane_stride_));
     return resets_ ? entry.reset() : entry;
   }
 
@@ -53,6 +61,9 @@ class SuccessorReader {
   const TableFile* table_ = nullptr;  // none once the last king is taken
   const Layout* layout_ = nullptr;
   Layout::Binding binding_;
+  bool lane_is_king_ = false;  // in the table that is read
+  Index lane_stride_ = 0;      // 0 unless he is a piece there
+  std::optional<Location> location_;
   std::array<Held, 16> held_;
 };
 

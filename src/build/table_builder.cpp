@@ -94,6 +94,7 @@ class TableBuild {
     }
     if (phase() == Phase::solving) {
       paged_ = solve_by_rows(tiling_, memory_.tile_budget(), work_);
+      release_free_memory();
       work_.next_phase();
     }
     if (phase() == Phase::compressing)

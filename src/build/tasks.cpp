@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <ctime>
 #include <vector>
 
 #include "build/parallel.h"
@@ -10,7 +11,12 @@
 namespace ducktb {
 namespace {
 
-std::chrono::nanoseconds trace_clock() { return std::chrono::steady_clock::now().time_since_epoch(); }
+// The thread's own time, so that other work on the machine does not show as long tasks.
+std::chrono::nanoseconds trace_clock() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
+}
 
 }  // namespace
 

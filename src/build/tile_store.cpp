@@ -29,6 +29,7 @@ TileStore::TileStore(const TileGraph& graph, int rows, Rules rules, TileBudget b
   } else {
     own_planes_.resize(states_.size());
   }
+  least_bytes_ = budget_.bytes / 2;
 }
 
 void TileStore::new_tile(NodeIndex node) {
@@ -99,7 +100,22 @@ void TileStore::need(NodeIndex node) {
   to_load_.push_back(node);
 }
 
+// Holes in the heap are resident too, and no count of ours sees them. So the system's figure has the last word.
+void TileStore::heed_resident_size() {
+  if (churn_ < budget_.whole_process / 64) return;
+  churn_ = 0;
+  if (resident_bytes() <= budget_.whole_process) return;
+  release_free_memory();
+  const std::uint64_t resident = resident_bytes();
+  const std::uint64_t aim = budget_.whole_process - budget_.whole_process / 32;
+  if (resident <= aim) return;
+  // The floor is for a process that also does other work, which paging cannot make up for.
+  budget_.bytes =
+      std::max(least_bytes_, std::min(budget_.bytes, resident_bytes_ - std::min(resident_bytes_, resident - aim)));
+}
+
 void TileStore::make_room(std::uint64_t growth) {
+  heed_resident_size();
   std::vector<NodeIndex> victims;
   while (resident_bytes_ + growth > budget_.bytes && residence_[by_age_.front()].window != window_) {
     Residence& oldest = residence_[by_age_.front()];
@@ -110,11 +126,6 @@ void TileStore::make_room(std::uint64_t growth) {
   }
   if (!victims.empty() && !pages_) pages_.emplace(work_.folder(), work_.team().rank(), states_.size());
   work_.tasks().run(victims.size(), [&](std::size_t index) { page_out(victims[index]); });
-  // Holes in the heap count as resident until they are given back.
-  if (churn_ > budget_.bytes / 4 && resident_bytes_ + growth > budget_.bytes * 3 / 4) {
-    release_free_memory();
-    churn_ = 0;
-  }
   work_.tasks().run(to_load_.size(), [&](std::size_t index) { page_in(to_load_[index]); });
   for (const NodeIndex node : to_load_) recount(node);
   to_load_.clear();

@@ -3,8 +3,8 @@
 #include <list>
 #include <optional>
 
-#include "build/huge_pages.h"
 #include "build/saved_work.h"
+#include "build/system_memory.h"
 #include "build/tile_graph.h"
 #include "io/page_file.h"
 
@@ -21,6 +21,7 @@ struct NodeState {
 
 struct TileBudget {
   std::uint64_t bytes = 0;
+  std::uint64_t whole_process = 0;
   bool ample = false;  // so far above the need that counting bytes is not worth its barriers
 };
 
@@ -61,6 +62,7 @@ class TileStore {
   void page_out(NodeIndex node);
   void page_in(NodeIndex node);
   void need(NodeIndex node);
+  void heed_resident_size();
   void make_room(std::uint64_t growth);
   void recount(NodeIndex node);
 
@@ -68,6 +70,7 @@ class TileStore {
   int rows_;
   Rules rules_;
   TileBudget budget_;
+  std::uint64_t least_bytes_ = 0;
   SavedWork& work_;
   std::size_t plane_bytes_;
   std::optional<HugePages> all_planes_;

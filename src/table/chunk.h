@@ -25,9 +25,8 @@ constexpr unsigned of(Score score) {
 }
 
 constexpr Score to_score(unsigned code) {
-  if (code <= illegal) return code == draw ? Score::draw() : Score::illegal();
-  const int plies = static_cast<int>(code / 2) - 1;
-  return code % 2 == 0 ? Score::win(plies) : Score::loss(plies);
+  if (code == illegal) return Score::illegal();
+  return Score::of(static_cast<int>(code != draw) - 2 * static_cast<int>(code % 2), static_cast<int>(code / 2) - 1);
 }
 
 // `second` is stored as its distance from `score`, which takes a bit less than the score itself would:
@@ -40,8 +39,8 @@ constexpr unsigned gap(unsigned score, unsigned second) {
 }
 
 constexpr unsigned second(unsigned score, unsigned gap) {
-  if (gap % 2 != 0) return gap - 1;
-  return score % 2 == 0 ? score - gap : score + gap;
+  const unsigned same_result = score - gap + score % 2 * 2 * gap;
+  return same_result + gap % 2 * (gap - 1 - same_result);
 }
 
 }  // namespace code
@@ -87,9 +86,10 @@ class Chunk {
   Entry operator[](std::size_t offset) const {
     const unsigned score = number(score_dataset, offset);
     const unsigned gap = shape_.duck ? number(gap_dataset, offset) : 0;
-    if (gap == 0) return Entry::uniform(code::to_score(score));
-    const auto square = static_cast<std::uint8_t>(bytes_[start(square_dataset) + offset] & 63);
-    return {code::to_score(score), code::to_score(code::second(score, gap)), square};
+    const unsigned square = shape_.duck ? bytes_[start(square_dataset) + offset] & 63 : 0;
+    // Chosen by arithmetic, since a branch on whether there is an exception would often be guessed wrong.
+    return {code::to_score(score), code::to_score(code::second(score, gap)),
+            static_cast<std::uint8_t>(square + static_cast<unsigned>(gap == 0) * (no_square - square))};
   }
 
   Values values() const;

@@ -26,6 +26,8 @@ class Score {
   static constexpr Score draw() { return {}; }
   static constexpr Score win(int plies) { return Score(limit - plies); }
   static constexpr Score loss(int plies) { return Score(plies - limit); }
+  // `sign` is 1 for a win, 0 for a draw and -1 for a loss.
+  static constexpr Score of(int sign, int plies) { return Score(sign * (limit - plies)); }
   // Under orthodox rules, the side not to move is in check. It ranks above every win, so no move leads there.
   static constexpr Score illegal() { return Score(limit + 1); }
 

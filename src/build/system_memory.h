@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace ducktb {
 
@@ -20,6 +21,9 @@ class HugePages {
   void* data_;
   std::size_t size_;
 };
+
+// The whole process's, or 0 where the system does not tell.
+std::uint64_t resident_bytes();
 
 // Hands freed heap memory back to the system, so that it stops counting against the budget.
 void release_free_memory();

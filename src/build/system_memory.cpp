@@ -1,9 +1,11 @@
-#include "build/huge_pages.h"
+#include "build/system_memory.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <new>
 
 #ifdef __GLIBC__
@@ -21,6 +23,13 @@ HugePages::HugePages(std::size_t bytes) : size_(std::max<std::size_t>(bytes, 1))
 }
 
 HugePages::~HugePages() { munmap(data_, size_); }
+
+std::uint64_t resident_bytes() {
+  std::uint64_t mapped_pages = 0;
+  std::uint64_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
 
 void release_free_memory() {
 #ifdef __GLIBC__
