@@ -2,6 +2,7 @@
 #include "cli/line_reader.h"
 #include "cli/output.h"
 #include "engine/engine.h"
+#include "probe/tablebase.h"
 
 namespace ducktb {
 namespace {
@@ -19,7 +20,12 @@ class EngineCommand final : public Command {
       write_output(std::string(line) + '\n');
       flush_output();
     };
-    Engine engine({options.build_options(), options.cache_bytes(), !no_build_}, say);
+    BuildOptions tables = options.build_options();
+    // The interface may choose either rule set, so the other one's tables lend their pieces too.
+    Variant other{tables.variant.has_duck() ? Rules::orthodox : Rules::duck, tables.variant.pieces};
+    adopt_pieces(other, options.dir, options.metric);
+    tables.variant.pieces = other.pieces;
+    Engine engine({tables, options.cache_bytes(), !no_build_}, say);
     // One byte more than the engine takes, so that it sees and refuses a line that is too long.
     LineReader reader(Engine::max_command_bytes + 1);
     while (const std::optional<LineReader::Line> line = reader.next())

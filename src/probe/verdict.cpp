@@ -29,7 +29,7 @@ std::string verdict_in_words(const Tablebase& tables, const Position& position, 
   const Metric metric = tables.metric();
   if (const GameEnd end = game_end(variant, position); end != GameEnd::none)
     return ending_in_words(variant, position, end);
-  if (score.is_draw()) return metric == Metric::dtz ? "Draw, under the 50-move rule" : "Draw";
+  if (score.is_draw()) return metric == Metric::dtz ? "Draw (with the 50-move rule in force)" : "Draw";
   const std::string who = fmt::format("{} {}", name_of(position.to_move), score.is_win() ? "wins" : "loses");
   const std::string plies = fmt::format("{} {}", score.plies(), score.plies() == 1 ? "ply" : "plies");
   if (metric == Metric::dtm) return fmt::format("{} in {}{}", who, plies, mate_in_words(variant.rules, score));

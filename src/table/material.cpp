@@ -46,11 +46,12 @@ bool outranks(const std::string& side, const std::string& other) {
 std::string without(std::string kinds, char kind) { return kinds.erase(kinds.find(kind), 1); }
 
 // Upper case, with no spaces, and with one V for "v", "vs", "-" or "_".
-std::string plain_material(std::string_view text) {
+std::string plain_material(const Variant& variant, std::string_view text) {
   std::string plain;
   for (const char letter : trimmed(text))
     if (letter != ' ') plain += is_one_of(letter, "-_") ? 'V' : to_upper(letter);
-  if (const std::size_t at = plain.find("VSK"); at != std::string::npos && text.find("vs") != std::string_view::npos)
+  // Where S is a piece, "kqvsk" has one.
+  if (const std::size_t at = plain.find("VSK"); at != std::string::npos && !variant.pieces.has('S'))
     plain.erase(at + 1, 1);
   return plain;
 }
@@ -89,7 +90,7 @@ Material Material::of(const Position& position) {
 
 Material Material::parse(const Variant& variant, std::string_view text) {
   try {
-    Material material = split_sides(plain_material(text));
+    Material material = split_sides(plain_material(variant, text));
     material.check(variant);
     return material;
   } catch (const InputError& error) {

@@ -21,6 +21,9 @@ TEST(Material, EverySpellingLeadsToOneFile) {
   for (const char* text : {"KQvKR", "KQKR", "kqkr", "KQ-KR", "KRvKQ", "RKvQK", "kqVkr", " KQ vs KR ", "KQ_KR", "QKKR"})
     EXPECT_EQ(file_name(text), "KQvKR") << text;
   EXPECT_EQ(Material::parse(duck_chess, "krkq").name(), "KRvKQ");
+  Variant with_s;
+  with_s.pieces.define("S=W");
+  EXPECT_EQ(Material::parse(with_s, "kqvsk").name(), "KQvKS");
 }
 
 TEST(Material, MoreMenComeFirstThenTheStronger) {

@@ -70,6 +70,12 @@ TEST(XBoard, SetsUpTheChosenEndingAndBuildsItWhenAskedToThink) {
   EXPECT_THAT(say("option piece=L\nnew\nvariant egt-D"), ElementsAre(HasSubstr("3LK3"), "piece L& FAsmW"));
 }
 
+TEST(XBoard, KnowsThePiecesOfTheTablesAtHand) {
+  const std::string dir = shared_tables({"KXvK"}, variant_of(Rules::orthodox, {"X=FAmW"}));
+  const char* game = "xboard\nnew\nsetboard 7k/8/8/8/8/8/8/KX6 w\ngo\n";
+  EXPECT_THAT(run_ducktb({"engine", "--dir", dir}, game).out, StartsWith("move "));
+}
+
 TEST(XBoard, ClaimsResults) {
   Conversation say("xboard\nnew\nforce");
   EXPECT_THAT(say("setboard k7/8/1K6/8/8/8/8/7R w\ngo"), ElementsAre("move h1h8", "1-0 {White mates}"));
