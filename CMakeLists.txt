@@ -31,6 +31,8 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 
 add_compile_options(-Wall -Wextra -fopenmp-simd $<$<BOOL:${DUCKTB_WERROR}>:-Werror>)
+# `omp simd` is a hint, and clang++ warns wherever it does not take it.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # g++ 12 sees an overlap in "text" + std::string, where there is none
 endif()
