@@ -68,6 +68,15 @@ class Block {
     prefetch(pass.own.block(number), rows);
   }
 
+  // A tile of one block has none before it, so all that it reads is asked for before the marking.
+  HWY_INLINE void prefetch_tile() const {
+    for (const Edge& edge : pass.edges) prefetch_changes(*edge.target);
+    prefetch_changes(pass.across);
+    prefetch_whole(pass.own);
+    prefetch_whole(pass.across);
+    for (const Edge& edge : pass.edges) prefetch_whole(*edge.target);
+  }
+
   HWY_INLINE void enter(int number) {
     first_row = number * block_rows;
     occupied = pass.shape.occupied(number);
@@ -195,6 +204,16 @@ class Block {
       __builtin_prefetch(block + Tile::many_offset + rank);
       __builtin_prefetch(block + Tile::places_offset + rank / 2);
     }
+  }
+
+  HWY_INLINE void prefetch_whole(const Tile& tile) const {
+    const int words = has_duck_ ? Tile::places_offset + block_rows / 2 : block_rows;
+    for (int word = 0; word < words; word += 8) __builtin_prefetch(tile.block(0) + word);
+  }
+
+  static HWY_INLINE void prefetch_changes(const Tile& tile) {
+    __builtin_prefetch(tile.changed_rows().data());
+    __builtin_prefetch(tile.changed_lanes());
   }
 
   bool has_duck_ = pass.variant.has_duck();

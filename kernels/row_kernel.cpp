@@ -19,8 +19,9 @@ HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
 
 inline void mark_and_merge(const TilePass& pass, Workspace& workspace) {
-  mark(pass, workspace.scratch->marks.data());
   Block block(pass, *workspace.scratch);
+  if (pass.shape.blocks() == 1) block.prefetch_tile();
+  mark(pass, workspace.scratch->marks.data());
   DuckMerge duck(block, workspace.changes);
   for (Bitboard blocks = block.take_marks(); blocks != 0; blocks &= blocks - 1) {
     if (more_than_one(blocks)) block.prefetch_targets(lowest(blocks & (blocks - 1)));

@@ -33,7 +33,7 @@ void Tile::compact_pool() {
   std::size_t live = 0;
   for (int row = 0; row < rows_; ++row) live += count(sole(row));
   Buffer<std::uint8_t> pool;
-  pool.allocate(live + live / 2 + std::size_t{4} * rows_ + std::size_t{2} * vector_slack);
+  pool.allocate(live + live / 2 + std::max(4 * rows_, 1024));
   pool_used_ = 0;
   for (int row = 0; row < rows_; ++row) {
     std::memcpy(pool.data() + pool_used_, squares(row), 64);
@@ -46,7 +46,7 @@ void Tile::reserve_changes(std::size_t count) {
   if (count + spare_rows <= changed_rows_.size()) return;
   Buffer<std::uint16_t> rows;
   Buffer<Row> lanes;
-  rows.allocate(count + count / 4 + 2 * spare_rows);
+  rows.allocate(std::max<std::size_t>(count + count / 4, block_rows) + spare_rows);
   lanes.allocate(rows.size());
   std::copy_n(changed_rows_.data(), changed_, rows.data());
   std::copy_n(changed_lanes_.data(), changed_, lanes.data());

@@ -11,6 +11,7 @@ namespace ducktb {
 namespace {
 
 constexpr std::size_t longest_log = 16 << 10;
+constexpr std::size_t nodes_per_check = 512;
 constexpr int never_changed = initial_ply - 2;
 
 Workspace& thread_workspace() {
@@ -38,7 +39,7 @@ class BatchSolver {
     for (NodeIndex node = 0; node < graph_.nodes().size(); ++node) by_side_[graph_[node].id.side()].push_back(node);
     order_white_tiles();
     if (rules_ == Rules::duck)
-      for_runs(graph_.own_nodes(),
+      for_runs(graph_.own_nodes(), std::max(1, most_tile_rows / tiling.rows()),
                [&](std::size_t node) { stalemates_[node] = find_stalemates(tiling.variant(), graph_[node].shape); });
   }
 
@@ -103,8 +104,7 @@ class BatchSolver {
 
   // For work too small to be a task for each node.
   template <class Visit>
-  void for_runs(std::size_t count, Visit visit) {
-    constexpr std::size_t run = 64;
+  void for_runs(std::size_t count, std::size_t run, Visit visit) {
     work_.tasks().run((count + run - 1) / run, [&](std::size_t index) {
       for (std::size_t at = index * run; at < std::min(count, (index + 1) * run); ++at) visit(at);
     });
@@ -182,6 +182,7 @@ class BatchSolver {
 
   void merge(NodeIndex index, Workspace& workspace) {
     const Node& node = graph_[index];
+    __builtin_prefetch(store_[index].log.data() + store_[index].log.size());
     thread_local std::vector<Edge> edges;
     edges.clear();
     for (std::size_t arc = 0; arc < node.arcs; ++arc) {
@@ -228,7 +229,8 @@ class BatchSolver {
   void sweep(Color side, bool with_pass, bool may_commit) {
     const std::vector<NodeIndex>& nodes = by_side_[side];
     if (with_pass)
-      for_runs(own_nodes(side).size(), [&](std::size_t at) { schedule_[nodes[at]].marked = needs_pass(nodes[at]); });
+      for_runs(own_nodes(side).size(), nodes_per_check,
+               [&](std::size_t at) { schedule_[nodes[at]].marked = needs_pass(nodes[at]); });
     busy_.clear();
     for (const NodeIndex node : nodes)
       if (schedule_[node].marked || (may_commit && has_arrivals(node))) busy_.push_back(node);
