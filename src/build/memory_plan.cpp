@@ -8,7 +8,7 @@
 namespace ducktb {
 namespace {
 
-// The factors in this file are fitted to measured builds; docs/performance.md has those.
+// The factors in this file are fitted to measured builds.
 constexpr std::uint64_t mebibyte = 1 << 20;
 constexpr std::uint64_t program_bytes = 20 * mebibyte;
 constexpr std::uint64_t thread_bytes = 4 * mebibyte;
@@ -19,7 +19,32 @@ constexpr std::uint64_t least_cache = 4 * mebibyte;
 
 int ranks_of(const BuildOptions& options) { return options.team != nullptr ? options.team->size() : 1; }
 
-double journal_bytes_per_entry(const Variant& variant) { return variant.has_duck() ? 1.6 : 0.9; }
+// Roughly the usual values: 11 for a queen, 5 for a rook, 3 for a bishop or knight.
+double strength_of(const Variant& variant, std::string_view side) {
+  double strength = 0;
+  for (const char kind : side.substr(1)) {
+    double mobility = 0;
+    for (Square from = 0; from < 64; ++from)
+      for (const Step& step : variant.pieces[kind].steps_from(white, from)) mobility += 1.0 / step.hops / 64;
+    strength += std::max(1.0, mobility - 2);
+  }
+  return strength;
+}
+
+// Draws take next to no room, so the size depends on the very result that is not known yet. This guesses it from
+// the balance of the material, and is wrong for endings such as KRBvKR, which a whole piece more does not win.
+double file_bytes_per_entry(const Variant& variant, const Material& material) {
+  const bool duck = variant.has_duck();
+  if (material.men() < 4) return (duck ? 8.0 : 2.5) / 8;
+  if (material.side(black).size() == 1) return (duck ? 5.3 : 2.3) / 8;
+  if (material.pawns() > 0) return (duck ? 6.3 : 3.0) / 8;
+  const double lead = std::abs(strength_of(variant, material.side(white)) - strength_of(variant, material.side(black)));
+  return (lead < 2.5 ? (duck ? 3.4 : 1.2) : (duck ? 7.3 : 3.6)) / 8;
+}
+
+double journal_bytes_per_entry(const Variant& variant, const Material& material) {
+  return 1.8 * file_bytes_per_entry(variant, material);
+}
 
 }  // namespace
 
@@ -35,14 +60,13 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options) : budg
   const std::uint64_t nodes = own + own * layout.pawns() * 3 / 2;
   const std::uint64_t arcs = 8 + 4 * layout.pawns() + 28 * std::max(0, layout.pieces() - 3);
   const std::uint64_t tracks = 2 * placements * tiling.tiles_per_placement() * (4 + layout.pawns());
-  const auto journal =
-      static_cast<std::uint64_t>(journal_bytes_per_entry(tiling.variant()) * static_cast<double>(layout.entries()));
+  const auto journal = static_cast<std::uint64_t>(journal_bytes_per_entry(tiling.variant(), layout.material()) *
+                                                  static_cast<double>(layout.entries()));
 
   overhead_ = program_bytes + options.threads * thread_bytes + nodes * node_bytes + own * arcs * arc_bytes +
               (tracks + journal / (16 << 10)) * segment_bytes;
-  const std::uint64_t row_bytes = tiling.variant().has_duck() ? 50 : 30;
-  tiles_ = (nodes + own * layout.pawns() / 2) * (row_bytes * tiling.rows() + 512) +
-           own * std::min(tiling.rows() * 48, 12 << 10);
+  const std::uint64_t row_bytes = tiling.variant().has_duck() ? 34 : 21;
+  tiles_ = (nodes + own * layout.pawns() / 2) * (row_bytes * tiling.rows() + 512) + own * (8 << 10);
   least_tiles_ = std::min(tiles_, (arcs + 2) * TileStore::largest_node(tiling.rows()));
   // Promotions read tables as large as this one, and captures read a 64th of that.
   const std::uint64_t successors = layout.pawns() > 0 ? 8 * layout.entries() : layout.entries() / 4;
@@ -52,7 +76,7 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options) : budg
 std::uint64_t MemoryPlan::without_paging() const { return overhead_ + std::max(tiles_, cache_); }
 std::uint64_t MemoryPlan::least() const { return overhead_ + std::max(least_tiles_, least_cache); }
 std::uint64_t MemoryPlan::cache_bytes() const { return std::clamp(spare() * 7 / 8, least_cache, cache_); }
-TileBudget MemoryPlan::tile_budget() const { return {spare() * 15 / 16, budget_, spare() >= tiles_ * 2}; }
+TileBudget MemoryPlan::tile_budget() const { return {spare() * 15 / 16, budget_, spare() >= tiles_ * 3}; }
 
 Needs estimate_needs(const Material& material, const BuildOptions& options) {
   const Tiling tiling(options.variant, options.metric, material);
@@ -62,8 +86,9 @@ Needs estimate_needs(const Material& material, const BuildOptions& options) {
   const auto entries = static_cast<double>(needs.entries);
   needs.memory = plan.without_paging();
   needs.least_memory = plan.least();
-  needs.file = static_cast<std::uint64_t>(entries * (options.variant.has_duck() ? 0.65 : 0.3)) + (32 << 10);
-  needs.scratch = needs.file + static_cast<std::uint64_t>(entries * journal_bytes_per_entry(options.variant)) +
+  needs.file = static_cast<std::uint64_t>(entries * file_bytes_per_entry(options.variant, material)) + (6 << 10);
+  needs.scratch = needs.file +
+                  static_cast<std::uint64_t>(entries * journal_bytes_per_entry(options.variant, material)) +
                   (needs.memory - std::min(needs.memory, options.memory));
   if (options.kernel == Kernel::reference) needs.memory = needs.least_memory = needs.memory + 8 * needs.entries;
   return needs;
