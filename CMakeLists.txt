@@ -68,6 +68,11 @@ ducktb_layer(cli src/cli ducktb_analysis ducktb_engine ducktb_web CLI11::CLI11 n
 set_source_files_properties(src/cli/program.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_DEFINITIONS DUCKTB_VERSION="${PROJECT_VERSION}")
 
+# The front ends do little work, so a sanitizer run is over sooner if they are not optimised.
+foreach(front_end engine web cli)
+  target_compile_options(ducktb_${front_end} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
+endforeach()
+
 add_executable(ducktb src/cli/main.cpp)
 target_link_libraries(ducktb PRIVATE ducktb_cli)
 
