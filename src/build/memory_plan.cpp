@@ -69,7 +69,7 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options) : budg
   tiles_ = (nodes + own * layout.pawns() / 2) * (row_bytes * tiling.rows() + 512) + own * (8 << 10);
   least_tiles_ = std::min(tiles_, (arcs + 2) * TileStore::largest_node(tiling.rows()));
   // Promotions read tables as large as this one, and captures read a 64th of that.
-  const std::uint64_t successors = layout.pawns() > 0 ? 8 * layout.entries() : layout.entries() / 4;
+  const std::uint64_t successors = layout.pawns() > 0 ? 5 * layout.entries() / 2 : layout.entries() / 4;
   cache_ = std::clamp(successors, least_cache, (layout.material().men() > 5 ? 1024 : 384) * mebibyte);
 }
 
