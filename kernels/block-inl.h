@@ -46,8 +46,14 @@ class Block {
 
   // Turns the tile's marks into the entries to merge, and returns the blocks that have some.
   HWY_INLINE Bitboard take_marks() {
-    Bitboard busy_blocks = 0;
+    Bitboard marked_blocks = 0;
     for (int number = 0; number < pass.shape.blocks(); ++number) {
+      if (!has_marks(number)) continue;
+      marked_blocks |= bit(number);
+      for (int first = 0; first < block_rows; first += 8) __builtin_prefetch(settled_plane(number) + first);
+    }
+    Bitboard busy_blocks = 0;
+    for (const int number : SquaresOf(marked_blocks)) {
       busy_rows_of_[number] = take_marks(number);
       busy_blocks |= static_cast<Bitboard>(busy_rows_of_[number] != 0) << number;
     }
@@ -108,17 +114,25 @@ class Block {
     return pass.shape.men[man].color == pass.shape.to_move ? &pass.inner_men[man - pass.shape.outer()] : nullptr;
   }
 
+  HWY_INLINE bool has_marks(int number) const {
+    Rows marks = no_lanes();
+    for (int first = 0; first < block_rows; first += vector_rows())
+      marks = hn::Or(marks, load(&scratch.marks[number * block_rows + first]));
+    return !is_empty(marks);
+  }
+
+  // An attacker's entry can change no more once `any` is clear, and a defender's once `many` is set.
+  HWY_INLINE const Row* settled_plane(int number) const {
+    return pass.own.block(number) + (pass.role == Role::attacker ? 0 : Tile::many_offset);
+  }
+
   HWY_INLINE Bitboard take_marks(int number) const {
     Row* const marks = &scratch.marks[std::size_t{block_rows} * number];
-    Rows all_marks = no_lanes();
-    for (int first = 0; first < block_rows; first += vector_rows()) all_marks = hn::Or(all_marks, load(marks + first));
-    if (is_empty(all_marks)) return 0;
-
     const Bitboard taken = pass.shape.occupied(number);
     const Bitboard twins = pass.shape.has_twins() ? ~(bit(number) - 1) : 0;
     const Rows idle_rows = each_row(pass.shape.has_positions(number) ? taken | twins : all_squares);
     const bool attacker = pass.role == Role::attacker;
-    const Row* const plane = pass.own.block(number) + (attacker ? 0 : Tile::many_offset);
+    const Row* const plane = settled_plane(number);
     Bitboard busy = 0;
     for (int first = 0; first < block_rows; first += vector_rows()) {
       const Rows line = load(&square_bits[first]);
