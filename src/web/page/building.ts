@@ -4,6 +4,8 @@ import { announce, html, type Child } from "./dom";
 import { pause, type Screen } from "./screen";
 import { counted } from "./words";
 
+const phases = ["setting up", "solving", "compressing", "writing"];
+
 /** The server will not build this table. */
 export class NeedsCommand extends Error {
   constructor(readonly build: Build) {
@@ -23,13 +25,13 @@ export function commandCard({ build }: NeedsCommand): HTMLElement {
 
 function progressCard(build: Build): HTMLElement {
   const step = build.phase === "solving" ? `solving, ply ${String(build.ply)}` : build.phase;
-  const share = build.total > 0 ? build.done / build.total : 0;
-  const tables = build.tables_done + Math.max(build.tables_left, 1);
+  const share = (phases.indexOf(build.phase) + (build.total > 0 ? build.done / build.total : 0)) / phases.length;
+  const tables = build.tables_done + 1 + build.tables_left;
   return html(
     "section",
     { class: "card", id: "building" },
     html("h1", {}, `Building ${build.material}`),
-    html("progress", { max: tables, value: build.tables_done + share / 2, "aria-label": "Tables built" }),
+    html("progress", { max: tables, value: build.tables_done + share, "aria-label": "Tables built" }),
     html(
       "p",
       {},

@@ -17,7 +17,7 @@ export function heatOf(map: DuckMap): Map<string, Heat> {
       const alike = map.squares.filter(({ value }) => value.result === square.value.result).map(({ rank }) => rank);
       const [first, last] = [Math.min(...alike), Math.max(...alike)];
       const part = first === last ? 0.5 : (square.rank - first) / (last - first);
-      // The value that most squares share is drawn faintly, so that the exceptions stand out. The legend ranks it.
+      // The value that most squares share is drawn small, so that the exceptions stand out. The legend ranks it.
       const place = crowded(square.rank) ? "crowd" : ((["best", "second"] as const)[square.rank - 1] ?? null);
       return [square.square, { square, place, strength: square.value.result === "loss" ? part : 1 - part }];
     }),
@@ -27,7 +27,10 @@ export function heatOf(map: DuckMap): Map<string, Heat> {
 export function heatTile({ square, place, strength }: Heat): HTMLElement {
   return html(
     "span",
-    { class: `heat ${square.value.result} ${place ?? ""}`, style: `--strength:${strength.toFixed(2)}` },
+    {
+      class: `heat ${square.value.result} ${place ?? ""}`,
+      style: `--strength:${place === "crowd" ? "-0.2" : strength.toFixed(2)}`,
+    },
     mark(square.value),
   );
 }
@@ -53,6 +56,6 @@ export function heatLegend(map: DuckMap): HTMLElement {
     { class: "legend" },
     line(1, "best", "Best"),
     line(2, "second", "Second"),
-    html("li", { class: "quiet" }, "+5: mate in 5 · −5: mated in 5 · =\u00a0draw"),
+    html("li", { class: "quiet" }, "+5 mates in 5; −5 is mated in 5; = draws; # is a king's capture."),
   );
 }

@@ -44,7 +44,8 @@ function stepper({ route, signal }: Screen, loaded: Loaded): HTMLElement {
         disabled: !to,
       }),
     ),
-    button("best-line", "Add the best line", () => go({ ...route, moves: line, ply: index }), {
+    button("best-line", "Best line", () => go({ ...route, moves: line, ply: index }), {
+      title: "Continue the game with best play to its end",
       disabled: analysis.line.length === 0,
     }),
   );

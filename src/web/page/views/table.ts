@@ -95,7 +95,14 @@ function gallery(id: string, title: string, note: string, boards: HTMLElement[])
 export async function showTable(screen: Screen): Promise<void> {
   const { route, signal } = screen;
   const wait = (): void =>
-    showPanel("sheet", card(route.material, html("progress", { "aria-label": "Reading the table" })));
+    showPanel(
+      "sheet",
+      card(
+        route.material,
+        html("progress", { "aria-label": "Reading the table" }),
+        "Reading the table, to judge it and find examples.",
+      ),
+    );
   const report = await withTable(
     screen,
     route.material,
