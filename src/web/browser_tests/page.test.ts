@@ -35,26 +35,30 @@ void test("a visitor to an empty folder plays a whole KRvK game, as fast as prom
   }));
 
 void test("take back, mistakes, undo, the back button and a hint", () =>
-  site.visit(`#/play?fen=${rookEnding}`, async (visitor) => {
-    const start = await visitor.fen();
-    await visitor.press("a1", "a4");
-    await visitor.awaits("duck");
-    await visitor.press("c3"); // the Duck may not stay
-    await visitor.sees("wr", "a4");
-    await visitor.click("#undo");
-    await visitor.sees("wr", "a1");
+  site.visit(
+    `#/play?fen=${rookEnding}`,
+    async (visitor) => {
+      const start = await visitor.fen();
+      await visitor.press("a1", "a4");
+      await visitor.awaits("duck");
+      await visitor.press("c3"); // the Duck may not stay
+      await visitor.sees("wr", "a4");
+      await visitor.click("#undo");
+      await visitor.sees("wr", "a1");
 
-    await visitor.turn("a1", "a5", "h8");
-    assert.match(await visitor.text("#feedback"), /^Ra5,h8 cost \d+ moves?\.$/);
-    await visitor.back();
-    assert.equal(await visitor.fen(), start);
+      await visitor.turn("a1", "a5", "h8");
+      assert.match(await visitor.text("#feedback"), /^Ra5,h8 cost \d+ moves?\.$/);
+      await visitor.back();
+      assert.equal(await visitor.fen(), start);
 
-    await visitor.turn("e1", "d1", "h8");
-    await visitor.click("#undo");
-    assert.equal(await visitor.fen(), start);
-    await visitor.click("#hint");
-    assert.match(await visitor.text("#prompt"), /^Try [KR][a-h][1-8],[a-h][1-8]: mate in \d+\.$/);
-  }));
+      await visitor.turn("e1", "d1", "h8");
+      await visitor.click("#undo");
+      assert.equal(await visitor.fen(), start);
+      await visitor.click("#hint");
+      assert.match(await visitor.text("#prompt"), /^Try [KR][a-h][1-8],[a-h][1-8]: mate in \d+\.$/);
+    },
+    { reducedMotion: "no-preference" },
+  ));
 
 void test("a move that hangs the rook throws the win away", () =>
   site.visit("#/play?fen=8/8/8/4k3/R7/2*5/8/4K3_w", async (visitor) => {
