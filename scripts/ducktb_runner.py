@@ -49,10 +49,10 @@ class Ducktb:
             if getattr(arguments, name):
                 self.options += [f"--{name}", getattr(arguments, name)]
 
-    def run(self, command: str, words: Iterable[str], text: str = "") -> str:
+    def run(self, command: str, words: Iterable[str], text: str = "", worst_status: int = 0) -> str:
         done = subprocess.run([self.program, command, *words, *self.options], input=text, text=True,
                               stdout=subprocess.PIPE, check=False)
-        if done.returncode != 0:
+        if not 0 <= done.returncode <= worst_status:
             sys.exit(f"{done.stdout}ducktb {command} ended with status {done.returncode}")
         return done.stdout
 
@@ -65,7 +65,8 @@ class Ducktb:
         rows = csv.DictReader(self.run("stats", [*names, "--format", "tsv"]).splitlines(), delimiter="\t")
         return {(names[number // 2], row["side"]): row for number, row in enumerate(rows)}
 
-    def probe(self, fens: Sequence[str]) -> list[tuple[str, str]]:
+    def probe(self, fens: Sequence[str], some_illegal: bool = False) -> list[tuple[str, str]]:
         """The result and the plies of each position."""
-        lines = self.run("probe", ["--format", "tsv"], "".join(fen + "\n" for fen in fens)).splitlines()
+        text = "".join(fen + "\n" for fen in fens)
+        lines = self.run("probe", ["--format", "tsv"], text, worst_status=int(some_illegal)).splitlines()
         return [(line.split("\t")[1], line.split("\t")[2]) for line in lines]

@@ -1,9 +1,20 @@
 #include "analysis/tactics.h"
 
+#include <algorithm>
+
 namespace ducktb {
 namespace {
 
 bool converts(const Move& move) { return move.capture || move.promotion != 0; }
+
+// A cheap test that spares most positions the move generator.
+bool may_convert(const Variant& variant, const Position& position) {
+  const Bitboard enemies = position.occupied(~position.to_move);
+  return std::ranges::any_of(position.men(), [&](const Man& man) {
+    return man.color == position.to_move &&
+           (is_pawn(man.kind) || (variant.pieces[man.kind].threats(man.color, man.square) & enemies) != 0);
+  });
+}
 
 }  // namespace
 
@@ -30,6 +41,7 @@ Bitboard TacticSearch::failures(const Position& position, int moves) const {
   const bool out_of_time = moves == 0;
   // The attacker's last move counts if it mates. A last move that stalemates is too rare to look for.
   if (out_of_time && (duck || !in_check(variant_, position, position.to_move))) return 0;
+  if (duck && attacking && moves == 1 && !may_convert(variant_, position)) return ~position.occupied();
 
   const MoveList list = duck ? piece_moves(variant_, position) : legal_moves(variant_, position);
   if (list.empty()) {

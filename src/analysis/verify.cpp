@@ -6,7 +6,7 @@
 #include <bit>
 #include <mutex>
 
-#include "analysis/local_source.h"
+#include "analysis/quick_check.h"
 #include "analysis/score_words.h"
 #include "analysis/shuffle.h"
 #include "build/parallel.h"
@@ -67,7 +67,8 @@ class ChunkProof {
       : layout_(table.layout()),
         first_(number << layout_.chunk_bits()),
         chunk_(tables.chunk(table, number)),
-        source_(tables, chunk_slots) {}
+        source_(tables, chunk_slots),
+        quick_(tables, table, source_) {}
 
   void check_all() {
     for (Index offset = 0; offset < layout_.chunk_entries(); ++offset) check(offset, true);
@@ -82,15 +83,25 @@ class ChunkProof {
   std::vector<std::pair<Index, Entry>> wrong;  // with what each should hold
 
  private:
-  // When every entry is checked, one order of like pieces is derived and the others need only equal it.
-  void check(Index offset, bool trust_twins) {
-    std::optional<Position> position = layout_.position_at(first_ + offset);
+  // These lean on other entries of the table, so they are sound only when all are checked: one order of like pieces
+  // stands for the others, and a move is illegal if its target is marked so.
+  bool holds_by_short_cut(Index offset, const Position& position) const {
+    if (layout_.repeats() > 1) {
+      Position twin = position;
+      if (sort_like_pieces(twin, layout_)) return holds(offset, source_.stored_entry(twin));
+    }
+    const Entry stored = (*chunk_)[offset];
+    return holds(offset, stored) && quick_.confirms(first_ + offset, position, stored);
+  }
+
+  void check(Index offset, bool take_short_cuts) {
+    const std::optional<Position> position = layout_.position_at(first_ + offset);
     if (!position) {
       if (!holds(offset, Entry{})) wrong.emplace_back(first_ + offset, Entry{});
       return;
     }
     ++positions;
-    if (trust_twins && sort_like_pieces(*position, layout_) && holds(offset, source_.stored_entry(*position))) return;
+    if (take_short_cuts && holds_by_short_cut(offset, *position)) return;
     const Entry derived = source_.evaluator().derive(*position);
     if (!holds(offset, derived)) wrong.emplace_back(first_ + offset, derived);
   }
@@ -105,6 +116,7 @@ class ChunkProof {
   Index first_;
   std::shared_ptr<const Chunk> chunk_;
   LocalSource source_;
+  QuickCheck quick_;
 };
 
 class Verifier {
@@ -119,12 +131,13 @@ class Verifier {
 
   Verification run() {
     using Level = VerifyOptions::Level;
-    const bool full =
-        options_.level == Level::full || (options_.level == Level::sample && options_.sample >= layout_.entries() / 2);
-    const bool sampling = !full && options_.level == Level::sample;
+    check_sources(options_.level != Level::quick);
+    // Nothing can be derived from other tables than it was built from.
+    const Level level = result_.problems.empty() ? options_.level : Level::quick;
+    const bool full = level == Level::full || (level == Level::sample && options_.sample >= layout_.entries() / 2);
+    const bool sampling = !full && level == Level::sample;
     work_ = layout_.chunks() * (sampling ? 2 : 1);
     result_.complete = full;
-    check_sources(options_.level != Level::quick);
     if (full) {
       check_every_entry();
     } else {
@@ -145,8 +158,11 @@ class Verifier {
       const auto recorded = info.sources.find(source.name());
       if (recorded == info.sources.end()) {
         result_.problems.push_back(fmt::format("it records no checksum for {}, which it rests on", source.name()));
-      } else if (needed || tables_.has(source)) {
-        const TableFile& file = tables_.table(source);
+      } else if (!tables_.has(source)) {
+        if (needed) tables_.table(source);  // throws MissingTable, with the command that builds it
+      } else {
+        // The Tablebase would refuse a source that differs, and say less about it.
+        const TableFile file(table_path(options_.dir, tables_.variant().rules, tables_.metric(), source));
         if (file.info().checksum == recorded->second) continue;
         result_.problems.push_back(fmt::format("it was built from a {} with the checksum {:016x}, but {} has {:016x}",
                                                source.name(), recorded->second, file.path().string(),

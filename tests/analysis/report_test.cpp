@@ -60,7 +60,7 @@ TEST(Verdict, FollowsTheStatedThresholds) {
   EXPECT_EQ(words(900, 0), "won for KR");
 }
 
-TEST(Tactics, TellSharpPositionsFromQuietOnes) {
+TEST(Tactics, TellSharpPositionsFromQuietOnesWithFourMen) {
   const Endings endings(Rules::orthodox, {"KRvKR", "KQvKR"});
   EXPECT_FALSE(endings.quiet("8/8/8/3k3r/8/8/1R6/K7 w", black));  // a skewer
   EXPECT_FALSE(endings.quiet("8/8/8/8/8/2k5/1R6/7K b", black));   // the rook hangs
@@ -70,7 +70,7 @@ TEST(Tactics, TellSharpPositionsFromQuietOnes) {
 }
 
 // A dtc table holds the same number that the search finds, by a wholly different road.
-TEST(Tactics, SucceedExactlyWhereTheDtcTableSays) {
+TEST(Tactics, SucceedExactlyWhereTheDtcTableSaysWithFourMen) {
   for (const auto& [rules, name] :
        {std::pair{Rules::duck, "KPvK"}, {Rules::duck, "KRvKN"}, {Rules::orthodox, "KQvKR"}}) {
     const Endings endings(rules, {name}, Metric::dtc);
@@ -93,7 +93,7 @@ TEST(Tactics, SucceedExactlyWhereTheDtcTableSays) {
   }
 }
 
-TEST(Report, SeesThroughHangingPieces) {
+TEST(Report, SeesThroughHangingPiecesWithFourMen) {
   const Endings endings(Rules::orthodox, {"KRvKR", "KBNvK"});
   const TableReport rooks = endings.report("KRvKR");
   EXPECT_GT(won_part(rooks.whole.all, white) + won_part(rooks.whole.all, black), 0.25);
@@ -202,7 +202,7 @@ TEST(StatsCommand, NamesAMissingTable) {
   }
 }
 
-TEST(MaterialTable, DerivesFlagsOffsetsAndTrivialDraws) {
+TEST(MaterialTable, DerivesFlagsOffsetsAndTrivialDrawsWithFourMen) {
   const Endings endings(Rules::orthodox, {"KBvKN", "KBvKP", "KRvKN"});
   const auto line = [&](std::string_view name) {
     return evaluate_materials(endings.tables, std::array{endings.material(name)}, small_sample).at(0);

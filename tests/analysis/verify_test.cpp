@@ -6,6 +6,7 @@
 
 #include "../support/run_program.h"
 #include "../support/tables.h"
+#include "analysis/quick_check.h"
 #include "chess/fen.h"
 #include "probe/tablebase.h"
 
@@ -157,13 +158,41 @@ TEST(Verify, FindsAStraySquareByte) {
 }
 
 // Only one order of like pieces is derived, so a fault in the other takes another path.
-TEST(Verify, FindsAFaultInEitherOrderOfLikePieces) {
+TEST(Verify, FindsAFaultInEitherOrderOfLikePiecesWithFourMen) {
   Forgery forgery("KNNvK", Rules::orthodox);
   for (const bool rising : {true, false}) {
     const auto [index, right] = forgery.pick([&](Candidate position, Entry entry) {
       return position && entry.score.is_draw() && (position->slots[2].square < position->slots[3].square) == rising;
     });
     forgery.expect_found(index, right, Entry::uniform(Score::win(1)));
+  }
+}
+
+TEST(Verify, TheQuickCheckConfirmsTheDerivedEntryAndNoOther) {
+  for (const Rules rules : {Rules::duck, Rules::orthodox}) {
+    for (const auto& [name, metric] : {std::pair{"KRvKN", Metric::dtm}, {"KLvK", Metric::dtm}, {"KPvK", Metric::dtz}}) {
+      const Tablebase tables({shared_tables({name}, variant_of(rules), metric)}, variant_of(rules), metric);
+      const TableFile& table = tables.table(Material::parse(tables.variant(), name));
+      const LocalSource source(tables);
+      const QuickCheck quick(tables, table, source);
+      std::mt19937_64 random(2);
+      int unconfirmed = 0;
+      for (int round = 0; round < 5000; ++round) {
+        const Index index = random() % table.layout().size();
+        const std::optional<Position> position = table.layout().position_at(index);
+        if (!position) continue;
+        const Entry right = source.evaluator().derive(*position);
+        unconfirmed += quick.confirms(index, *position, right) ? 0 : 1;
+        const Merge merged = right.score.is_illegal() ? Merge(0, {}) : source.evaluator().merge(*position);
+        for (const Score other : {Score::draw(), Score::win(0), merged.at(no_square), right.second,
+                                  right.score.step_back(), right.score.step_back().step_back()}) {
+          for (const Entry claim : {Entry::uniform(other), Entry::of(other, right.second, right.square % 64),
+                                    Entry::of(right.score, other, static_cast<Square>(random() % 64))})
+            ASSERT_TRUE(claim == right || !quick.confirms(index, *position, claim)) << to_fen(*position);
+        }
+      }
+      EXPECT_LT(unconfirmed, 100) << name;
+    }
   }
 }
 
