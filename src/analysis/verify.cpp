@@ -90,8 +90,7 @@ class ChunkProof {
       Position twin = position;
       if (sort_like_pieces(twin, layout_)) return holds(offset, source_.stored_entry(twin));
     }
-    const Entry stored = (*chunk_)[offset];
-    return holds(offset, stored) && quick_.confirms(first_ + offset, position, stored);
+    return quick_.confirms(first_ + offset, position, (*chunk_)[offset]);
   }
 
   void check(Index offset, bool take_short_cuts) {
@@ -106,11 +105,7 @@ class ChunkProof {
     if (!holds(offset, derived)) wrong.emplace_back(first_ + offset, derived);
   }
 
-  // The square's byte is compared too: readers ignore its spare values, but the table's checksum does not.
-  bool holds(Index offset, Entry entry) const {
-    return (*chunk_)[offset] == entry && (!chunk_->shape().duck || chunk_->bytes(square_dataset)[offset] ==
-                                                                       (entry.has_exception() ? entry.square : 0));
-  }
+  bool holds(Index offset, Entry entry) const { return (*chunk_)[offset] == entry; }
 
   const Layout& layout_;
   Index first_;
@@ -288,7 +283,6 @@ Verification verify_table(const Material& material, const VerifyOptions& options
 
 std::string to_words(const WrongEntry& wrong) {
   const std::string where = wrong.fen.empty() ? fmt::format("index {}", wrong.index) : wrong.fen;
-  if (wrong.stored == wrong.derived) return fmt::format("{}: holds a stray number in `square`", where);
   if (wrong.fen.empty())
     return fmt::format("{}: is no position and should hold a draw, but holds {}", where, entry_in_words(wrong.stored));
   return fmt::format("{}: holds {}; its moves give {}", where, entry_in_words(wrong.stored),

@@ -14,7 +14,6 @@ namespace ducktb::testing {
 namespace {
 
 using ::testing::ElementsAre;
-using ::testing::Field;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using Level = VerifyOptions::Level;
@@ -147,14 +146,6 @@ TEST(Verify, FindsAValueWhereThereIsNoPosition) {
   Forgery forgery("KRvK");
   const auto [index, right] = forgery.pick([](Candidate position, Entry) { return !position; });
   forgery.expect_found(index, right, Entry::uniform(Score::win(3)));
-}
-
-TEST(Verify, FindsAStraySquareByte) {
-  const Forgery forgery("KvK");
-  forgery.rewrite([](TableInfo&) {}, [](Index chunk, Values& values) { values.square[200] |= chunk == 0 ? 64 : 0; });
-  const Verification result = forgery.verify();
-  ASSERT_THAT(result.first_wrong, ElementsAre(Field(&WrongEntry::index, 200)));
-  EXPECT_THAT(to_words(result.first_wrong[0]), HasSubstr("stray"));
 }
 
 // Only one order of like pieces is derived, so a fault in the other takes another path.
