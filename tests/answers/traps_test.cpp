@@ -146,17 +146,18 @@ TEST(Trap, AQuietPlyIsNotTheEnd) {
 }
 
 TEST(Trap, A1IsASquareLikeAnyOther) {
-  const Table rook("KRvK");
+  const Table table("KNvK");
   int on_a1 = 0;
-  for (Position position : rook.sample(20000)) {
-    // As stored, the white king is near a1 and leaves the Duck little to do there.
-    for (Man& man : position.men()) man.square = static_cast<std::uint8_t>(Symmetry::half_turn()(man.square));
-    const Entry entry = rook.tables.stored_entry(position);
+  for (Index index = 0; index < table.file.layout().size(); ++index) {
+    std::optional<Position> position = table.file.layout().position_at(index);
+    if (!position) continue;
+    const Entry entry = table.tables.stored_entry(*position);
+    ASSERT_EQ(entry, table.tables.evaluator().derive(*position)) << to_fen(*position);
     if (entry.square != 0) continue;
     ++on_a1;
-    position.duck = 0;
-    EXPECT_EQ(value_of(rook.tables, position), entry.score);
-    EXPECT_EQ(entry.given_duck_leaves(0), entry.second);
+    position->duck = 0;
+    EXPECT_EQ(value_of(table.tables, *position), entry.score);
+    EXPECT_GT(entry.given_duck_leaves(0), entry.score);
   }
   EXPECT_GT(on_a1, 0);
 }
