@@ -18,6 +18,11 @@ namespace {
   reject_table(path, fmt::format("is damaged (bad {})", part));
 }
 
+// For a failed HDF5 call, given its errno: want of memory must not be blamed on the file.
+void pass_on_lack_of_memory(int error_number) {
+  if (error_number == ENOMEM) throw std::bad_alloc();
+}
+
 // HDF5 would give the same failure for all of these, and a file that we may not read is not a damaged one.
 void require_readable_file(const std::filesystem::path& path) {
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -35,7 +40,10 @@ void require_readable_file(const std::filesystem::path& path) {
 
 hdf5::Handle open_table_file(const std::filesystem::path& path) {
   const hid_t id = H5Fopen(path.c_str(), H5F_ACC_RDONLY, hdf5::file_access().id());
-  if (id < 0) reject_table(path, H5Fis_hdf5(path.c_str()) > 0 ? "is damaged or cut short" : "is not an HDF5 file");
+  if (id < 0) {
+    pass_on_lack_of_memory(errno);
+    reject_table(path, H5Fis_hdf5(path.c_str()) > 0 ? "is damaged or cut short" : "is not an HDF5 file");
+  }
   hdf5::Handle file(id, "file");
   const std::optional<std::uint64_t> version = read_format_version(file);
   if (!version) reject_table(path, "is an HDF5 file, but not a ducktb table");
@@ -101,6 +109,7 @@ TableFile::TableFile(const std::filesystem::path& path) {
     const hdf5::Lock lock;
     state_ = std::make_unique<State>(path, open_table_file(path));
   } catch (const hdf5::Failure& failure) {
+    pass_on_lack_of_memory(failure.error_number);
     reject_damaged(path, failure.what());
   }
 }
@@ -115,8 +124,9 @@ Chunk TableFile::read_chunk(Index chunk) const {
   if (chunk >= layout().chunks()) throw std::out_of_range("a chunk beyond the table's end was asked for");
   PackedChunk packed;
   Chunk inflated(state_->shape);
-  if (!state_->read_packed(chunk, packed) || !unpack(packed, inflated))
-    reject_damaged(path(), fmt::format("chunk {}", chunk));
+  const bool found = state_->read_packed(chunk, packed);
+  if (!found) pass_on_lack_of_memory(errno);
+  if (!found || !unpack(packed, inflated)) reject_damaged(path(), fmt::format("chunk {}", chunk));
   return inflated;
 }
 
