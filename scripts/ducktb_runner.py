@@ -27,7 +27,10 @@ def material_of(fen: str) -> str:
 
 
 def same_table(one: str, other: str) -> bool:
-    return sorted(map(sorted, one.upper().split("V"))) == sorted(map(sorted, other.upper().split("V")))
+    def sides(material: str) -> list[list[str]]:
+        return sorted(sorted(side) for side in material.upper().split("V"))
+
+    return sides(one) == sides(other)
 
 
 def add_common_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ Prints FEN, score, second and square, separated by tabs. The Duck and any en pas
 import sys
 from typing import List, Tuple
 
-import h5py  # type: ignore
+import h5py
 
 Man = Tuple[str, int]  # a colour and a kind, such as "wQ", and a square
 NO_SQUARE = "-"

@@ -35,7 +35,7 @@ missing_packages() {
 
 # Installs what these groups lack. Fails, naming the packages, where it cannot.
 install_packages() {
-  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Dpkg::Use-Pty=0 -o DPkg::Lock::Timeout=300)
   mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]} > 0)) || return 0
   if ! command -v apt-get >/dev/null; then
@@ -52,7 +52,7 @@ install_packages() {
   fi
   say "Installing with apt-get: ${missing[*]}"
   "${apt[@]}" update </dev/null >&2 || say "The package lists could not be updated; trying with the old ones."
-  if ! "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null >&2; then
+  if ! "${apt[@]}" install -y --no-remove --no-install-recommends "${missing[@]}" </dev/null >&2; then
     say "The installation failed. As root, run: apt-get install ${missing[*]}"
     return 1
   fi
