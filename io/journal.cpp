@@ -91,6 +91,12 @@ class alignas(64) JournalShard {
     return bytes;
   }
 
+  void begin_sync() {
+    const std::scoped_lock lock(mutex_);
+    flush();
+    if (unsynced_) ::sync_file_range(file(rank_).number(), 0, 0, SYNC_FILE_RANGE_WRITE);
+  }
+
   void sync() {
     const std::scoped_lock lock(mutex_);
     flush();
@@ -312,6 +318,8 @@ bool Journal::contains(Key key) const { return state_->shard(key).contains(key);
 Bytes Journal::read(Key key) const { return state_->shard(key).read(key); }
 
 void Journal::sync() {
+  // With all files on their way, the disk is waited for once and not for each.
+  for (auto& shard : state_->shards) shard->begin_sync();
   for (auto& shard : state_->shards) shard->sync();
 }
 

@@ -12,6 +12,8 @@ namespace {
 constexpr std::uint64_t mebibyte = 1 << 20;
 constexpr std::uint64_t program_bytes = 20 * mebibyte;
 constexpr std::uint64_t thread_bytes = 4 * mebibyte;
+// While it sets up a promotion, a thread holds chunks of four tables, whether or not the cache still does.
+constexpr std::uint64_t promoting_thread_bytes = 10 * mebibyte;
 constexpr std::uint64_t node_bytes = 400;
 constexpr std::uint64_t arc_bytes = sizeof(OuterMove) + sizeof(NodeIndex);
 constexpr std::uint64_t segment_bytes = 48;
@@ -63,8 +65,8 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options) : budg
   const auto journal = static_cast<std::uint64_t>(journal_bytes_per_entry(tiling.variant(), layout.material()) *
                                                   static_cast<double>(layout.entries()));
 
-  overhead_ = program_bytes + options.threads * thread_bytes + nodes * node_bytes + own * arcs * arc_bytes +
-              (tracks + journal / (16 << 10)) * segment_bytes;
+  overhead_ = program_bytes + options.threads * (layout.pawns() > 0 ? promoting_thread_bytes : thread_bytes) +
+              nodes * node_bytes + own * arcs * arc_bytes + (tracks + journal / (16 << 10)) * segment_bytes;
   const std::uint64_t row_bytes = tiling.variant().has_duck() ? 34 : 21;
   tiles_ = (nodes + own * layout.pawns() / 2) * (row_bytes * tiling.rows() + 512) + own * (8 << 10);
   least_tiles_ = std::min(tiles_, (arcs + 2) * TileStore::largest_node(tiling.rows()));

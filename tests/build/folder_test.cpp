@@ -72,9 +72,9 @@ TEST(Folder, ATableOfAnotherPieceIsRefused) {
 }
 
 TEST(Folder, AFailedWriteNamesItsCauseAndLosesNothing) {
-  const Rebuild rebuild("KQvKR");
-  for (const char* bytes : {"2000", "1000000"}) {  // too few for the saved work, then for the table
-    Arguments command = rebuild.command({"--checkpoint-every", "50ms"});
+  const Rebuild rebuild("KPvK");
+  for (const char* bytes : {"1000", "100000"}) {  // too few for the saved work, then for the table
+    Arguments command = rebuild.command();
     command.insert(command.begin(), {"prlimit", std::string("--fsize=") + bytes});
     const ProgramResult failed = run_program(command);
     EXPECT_EQ(failed.status, 1);

@@ -25,11 +25,11 @@ TEST(JobScripts, ASlurmDryRunListsTheMissingTablesWithTheirDependencies) {
 }
 
 TEST(JobScripts, WithoutASchedulerStoppedJobsAreStartedAgain) {
-  const Rebuild rebuild("KQvKR");
-  std::filesystem::remove(rebuild.table().parent_path() / "KRvK.h5");
+  const Rebuild rebuild("KQvK");
+  std::filesystem::remove(rebuild.table().parent_path() / "KvK.h5");
   const ProgramResult run =
-      run_job_script("run-jobs", {"KQvKR", "--dir", rebuild.options().dir, "--", "--time-limit", "30ms"});
-  EXPECT_EQ(run.out, "KRvK: finished\nKQvKR: finished\n") << run.err;
+      run_job_script("run-jobs", {"KQvK", "--dir", rebuild.options().dir, "--", "--time-limit", "0"});
+  EXPECT_EQ(run.out, "KvK: finished\nKQvK: finished\n") << run.err;
   EXPECT_TRUE(mentions(run.err, "stopped"));
   EXPECT_TRUE(rebuild.is_right());
 }

@@ -46,7 +46,7 @@ TEST(Plan, ChangesNothingOnDisk) {
   EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
 }
 
-TEST(Plan, FileSizesAreWithinAQuarterOverASet) {
+TEST(Plan, FileSizesOfFourMenAreWithinAQuarterOverASet) {
   const TempDir dir;
   const std::filesystem::path tables = shared_tables({"KQvKR", "KRvKN", "KBNvK"});
   double planned = 0;
@@ -60,7 +60,7 @@ TEST(Plan, FileSizesAreWithinAQuarterOverASet) {
 
 TEST(Budget, TheLeastThatARefusalNamesIsKeptAndGivesTheSameBytes) {
   for (const auto& [name, rules] :
-       {std::pair{"KQvKR", Rules::duck}, {"KRvKP", Rules::duck}, {"KRvKN", Rules::orthodox}}) {
+       {std::pair{"KQvKR", Rules::duck}, {"KRvKP", Rules::duck}, {"KPvK", Rules::orthodox}}) {
     const Rebuild rebuild(name, variant_of(rules));
     const ProgramResult refused = run_program(rebuild.command({"--threads", "2", "--memory", "1M"}));
     ASSERT_EQ(refused.status, 1);

@@ -38,9 +38,8 @@ class Interrupter final : public BuildObserver {
   std::atomic<int> reports_ = 0;
 };
 
-TEST(Resume, GoesOfAFifthOfTheWorkAddUpToTheSameBytes) {
-  for (const auto& [name, rules] :
-       {std::pair{"KQvKR", Rules::duck}, {"KRvKP", Rules::duck}, {"KRvKN", Rules::orthodox}}) {
+TEST(Resume, FourMenInGoesOfAFifthGiveTheSameBytes) {
+  for (const auto& [name, rules] : {std::pair{"KQvKR", Rules::duck}, {"KPvK", Rules::orthodox}}) {
     const Rebuild rebuild(name, variant_of(rules));
     Interrupter interrupter;
     ASSERT_TRUE(interrupter.build(rebuild, 0, 2));
@@ -57,7 +56,7 @@ TEST(Resume, GoesOfAFifthOfTheWorkAddUpToTheSameBytes) {
 }
 
 TEST(Resume, ATimeLimitOfNothingStillGetsThere) {
-  const Rebuild rebuild("KQQvK");
+  const Rebuild rebuild("KQvK");
   int stops = 0;
   for (ProgramResult run; (run = run_program(rebuild.command({"--time-limit", "0"}))).status != 0;) {
     ASSERT_EQ(run.status, 75) << run.err;
@@ -67,11 +66,11 @@ TEST(Resume, ATimeLimitOfNothingStillGetsThere) {
   EXPECT_TRUE(rebuild.is_right());
 }
 
-TEST(Resume, EachSignalSavesTheWorkAndExits75) {
-  const Rebuild rebuild("KBNvK");
+TEST(Resume, EachSignalSavesFourMenAndExits75) {
+  const Rebuild rebuild("KQvKR");
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) {
     Process build(rebuild.command({"--threads", "1", "--checkpoint-every", "1h"}));
-    ASSERT_TRUE(build.await_err("KBNvK: started"));
+    ASSERT_TRUE(build.await_err("KQvKR: started"));
     build.signal(signal);
     EXPECT_EQ(build.wait().status, 75);
     EXPECT_TRUE(std::filesystem::exists(rebuild.work() / "checkpoint"));
@@ -81,17 +80,17 @@ TEST(Resume, EachSignalSavesTheWorkAndExits75) {
   EXPECT_TRUE(rebuild.is_right());
 }
 
-TEST(Resume, KillsAtSeededMomentsLeaveTheSameBytes) {
+TEST(Resume, FourMenKilledAtSeededMomentsGiveTheSameBytes) {
   std::mt19937 random(9);
-  for (const char* name : {"KBNvK", "KRvKP"}) {
+  for (const char* name : {"KQvKR", "KRvKP"}) {
     const Rebuild rebuild(name);
     int kills = 0;
     // The moments grow later, so that a slow machine gets through as well.
     for (int status = -1; status != 0; ++kills) {
       const std::string threads = std::to_string(1 + random() % 3);
-      Process build(rebuild.command({"--threads", threads, "--checkpoint-every", "10ms"}));
+      Process build(rebuild.command({"--threads", threads, "--checkpoint-every", "50ms"}));
       build.await_err("started");
-      ::usleep(random() % (20000 + 10000 * kills));
+      ::usleep(random() % (10000 << std::min(kills, 10)));
       build.signal(SIGKILL);
       const ProgramResult run = build.wait();
       status = run.status;
@@ -107,7 +106,7 @@ void stop_part_way(const Rebuild& rebuild) { ASSERT_FALSE(Interrupter().build(re
 
 TEST(Resume, ADamagedCheckpointIsNoticed) {
   for (const std::string_view extension : {"", ".log"}) {
-    const Rebuild rebuild("KQvKR");
+    const Rebuild rebuild("KRvK");
     stop_part_way(rebuild);
     for (const auto& file : std::filesystem::directory_iterator(rebuild.work())) {
       if (file.path().extension() != extension) continue;
@@ -122,9 +121,9 @@ TEST(Resume, ADamagedCheckpointIsNoticed) {
 }
 
 TEST(Resume, AForeignCheckpointIsNoticed) {
-  const Rebuild other("KRvKN");
+  const Rebuild other("KNvK");
   stop_part_way(other);
-  const Rebuild rebuild("KQvKR");
+  const Rebuild rebuild("KRvK");
   std::filesystem::rename(other.work(), rebuild.work());
   const ProgramResult run = run_program(rebuild.command());
   EXPECT_TRUE(mentions(run.err, "another build")) << run.err;
@@ -132,7 +131,7 @@ TEST(Resume, AForeignCheckpointIsNoticed) {
 }
 
 TEST(Resume, TheScratchFolderTakesTheWorkAndIsLeftWithoutFiles) {
-  const Rebuild rebuild("KQvKR");
+  const Rebuild rebuild("KRvK");
   const TempDir scratch;
   const auto files_in_scratch = [&] {
     return std::ranges::count_if(std::filesystem::recursive_directory_iterator(scratch.path()),

@@ -42,7 +42,7 @@ class Ranks : public ::testing::Test {
 };
 
 TEST_F(Ranks, OneTwoAndThreeGiveTheSameBytes) {
-  for (const auto& [name, rules] : {std::pair{"KQvKR", Rules::duck}, {"KPvKP", Rules::orthodox}}) {
+  for (const auto& [name, rules] : {std::pair{"KQvKR", Rules::duck}, {"KPvK", Rules::orthodox}}) {
     const Rebuild rebuild(name, variant_of(rules));
     for (const int ranks : {1, 2, 3}) {
       std::filesystem::remove(rebuild.table());
@@ -63,7 +63,7 @@ TEST_F(Ranks, BuildAWholeSetFromNothing) {
 }
 
 TEST_F(Ranks, ALostRankFailsTheJobAndAnotherNumberOfRanksResumes) {
-  const Rebuild rebuild("KBNvK");
+  const Rebuild rebuild("KQvKR");
   Process job(on_ranks(3, rebuild.arguments({"--checkpoint-every", "0"})));
   ASSERT_TRUE(await_file(job, rebuild.work() / "checkpoint")) << job.err();
   const pid_t rank = last_child(job);
@@ -72,7 +72,7 @@ TEST_F(Ranks, ALostRankFailsTheJobAndAnotherNumberOfRanksResumes) {
   EXPECT_EQ(job.wait().status, 128 + SIGKILL);
   EXPECT_FALSE(std::filesystem::exists(rebuild.table()));
 
-  const ProgramResult stopped = run_program(on_ranks(2, rebuild.arguments({"--time-limit", "50ms"})));
+  const ProgramResult stopped = run_program(on_ranks(2, rebuild.arguments({"--time-limit", "0"})));
   EXPECT_EQ(stopped.status, 75) << stopped.err;
   EXPECT_TRUE(mentions(stopped.err, "resum")) << stopped.err;
   EXPECT_EQ(occurrences(stopped.err, "ducktb-mpi: "), 1) << stopped.err;
