@@ -46,3 +46,11 @@ add_dependencies(probe_tests ducktb)
 ducktb_suite(library ducktb_build ducktb::ducktb)
 find_package(rapidcheck CONFIG REQUIRED)
 ducktb_suite(properties ducktb_build rapidcheck)
+
+# The suites share tables, and tables from an older builder would prove nothing about this one.
+add_custom_command(OUTPUT test-tables.stamp
+                   COMMAND ${CMAKE_COMMAND} -E rm -rf ${PROJECT_BINARY_DIR}/test-tables
+                   COMMAND ${CMAKE_COMMAND} -E touch test-tables.stamp
+                   DEPENDS ducktb_chess ducktb_table ducktb_kernels ducktb_io ducktb_probe ducktb_build)
+add_custom_target(fresh_test_tables DEPENDS test-tables.stamp)
+add_dependencies(ducktb fresh_test_tables)
