@@ -39,6 +39,8 @@ endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options(-mpopcnt)  # since 2008; all else is chosen at run time
 endif()
+# In a unity build g++ takes every source file for a header, and warns of its anonymous types.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 
 # A layer is every source file of one folder. It may use only the layers that it links.
@@ -52,7 +54,9 @@ endfunction()
 ducktb_layer(chess src/chess fmt::fmt)
 ducktb_layer(table src/table ducktb_chess PkgConfig::xxhash)
 ducktb_layer(kernels kernels ducktb_table hwy::hwy)
-target_compile_definitions(ducktb_kernels PUBLIC HWY_WANT_AVX3_DL)
+target_compile_definitions(ducktb_kernels PUBLIC HWY_WANT_AVX3_DL
+  # These take long to compile under a sanitizer, and run no code that the other targets do not.
+  "$<$<CONFIG:Sanitize>:HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3)>")
 # Highway has this file include itself, once for each instruction set.
 set_source_files_properties(kernels/row_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 ducktb_layer(io io ducktb_table HDF5::HDF5 PkgConfig::deflate PkgConfig::lz4 Threads::Threads)
