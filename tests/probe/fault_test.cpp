@@ -185,7 +185,9 @@ TEST(FailedWrite, AtAnyPointLeavesTheFinishedTableAndNothingElse) {
   const TableInfo info = made_up_info("KPvK");
   const std::filesystem::path path = write_made_up_table(dir.path(), info);
   const std::string finished = read_file(path);
-  for (std::size_t room = 0; room < finished.size(); room += finished.size() / 23) {
+  const TempDir elsewhere;
+  const std::size_t needed = std::filesystem::file_size(write_made_up_table(elsewhere.path(), info, 1));
+  for (std::size_t room = 0; room < needed; room += needed / 23) {
     const auto writing = [&] {
       const FileSizeLimit limit(room);
       write_made_up_table(dir.path(), info, 1);
