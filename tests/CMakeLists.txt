@@ -38,6 +38,8 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
   find_path(GAVIOTA_DIR kpk.gtb.cp4 PATHS /usr/share/gaviotatb/gtb4 REQUIRED)
   ducktb_suite(answers ducktb_analysis OpenMP::OpenMP_CXX ${GAVIOTA_LIBRARY})
   target_compile_definitions(answers_tests PRIVATE DUCKTB_GAVIOTA_DIR="${GAVIOTA_DIR}")
+  # The longest suite starts first.
+  set_tests_properties(answers PROPERTIES COST 100)
   add_test(NAME expected COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-expected --ducktb $<TARGET_FILE:ducktb>
                                  --dir ${PROJECT_BINARY_DIR}/test-tables)
 endif()

@@ -229,6 +229,7 @@ TEST(Verify, SamplesAsManyPositionsAsAskedAndTheSameOnAnyThreads) {
     EXPECT_EQ(result.positions, 5003);
     EXPECT_FALSE(result.complete);
     std::vector<Index> indices;
+    indices.reserve(result.first_wrong.size());
     for (const WrongEntry& wrong : result.first_wrong) indices.push_back(wrong.index);
     return indices;
   };

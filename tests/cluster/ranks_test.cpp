@@ -16,7 +16,7 @@ Arguments on_ranks(int ranks, Arguments arguments, const char* binding = "none")
   arguments.insert(arguments.begin(),
                    {"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", binding, "--mca", "pml", "ob1",
                     "--mca", "btl", "self,vader", "--mca", "odls_base_sigkill_timeout", "0", "-n",
-                    std::to_string(ranks), DUCKTB_BINARY_DIR "/ducktb-mpi"});
+                    std::to_string(ranks), std::string(DUCKTB_BINARY_DIR) + "/ducktb-mpi"});
   return in_private_network(arguments);
 }
 
