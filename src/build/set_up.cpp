@@ -117,6 +117,18 @@ std::vector<ExitChoice> exit_choices(const Tiling& tiling, const Tablebase& tabl
   return choices;
 }
 
+// The squares of the kings who are outer men, as one number: the least that the first few symmetries give.
+int least_outer_kings(const Layout& layout, const TileShape& shape, int symmetries) {
+  int least = 64 * 64;
+  for (int symmetry = 0; symmetry < symmetries; ++symmetry) {
+    int squares = 0;
+    for (int king = layout.king_axis(white); king <= layout.king_axis(black) && king < shape.outer(); ++king)
+      squares = squares * 64 + Symmetry(symmetry)(shape.men[king].square);
+    least = std::min(least, squares);
+  }
+  return least;
+}
+
 }  // namespace
 
 SetUp::SetUp(const Tiling& tiling, const Tablebase& successors, Journal& journal)
@@ -144,11 +156,7 @@ void SetUp::list_promoting_tiles() {
       if (count(staying[0]) == layout.pawns()) continue;
       for (std::uint32_t tile = 0; tile < tiling_.tiles_per_placement(); ++tile) {
         const TileId id{placement, tile, color};
-        const TileShape shape = tiling_.shape(id);
-        int kings = 64 * 64;
-        for (int symmetry = 0; symmetry < (staying[0] == 0 ? Symmetry::total : 2); ++symmetry)
-          kings = std::min(kings, Symmetry(symmetry)(shape.men[layout.king_axis(white)].square) * 64 +
-                                      Symmetry(symmetry)(shape.men[layout.king_axis(black)].square));
+        const int kings = least_outer_kings(layout, tiling_.shape(id), staying[0] == 0 ? Symmetry::total : 2);
         keyed.push_back({{color, std::min(staying[0], staying[1]), kings}, id});
       }
     }

@@ -33,7 +33,7 @@ Tiling::Tiling(const Variant& variant, Metric metric, const Material& material)
     : variant_(variant),
       metric_(metric),
       layout_(variant, material, Layout::Kings::whole_board),
-      inner_(layout_.pieces() < 2 ? layout_.pieces() + 2 : std::min(layout_.pieces(), 3)),
+      inner_(std::min(layout_.pieces() + (layout_.has_every_pair() ? 2 : 0), 3)),
       tiles_per_placement_(layout_.pairs().size() * layout_.entries_per_pair() >> 6 * inner_) {
   for (const Axis& axis : layout_.axes().last(inner_)) inner_men_.emplace_back(variant_.pieces[axis.kind], axis.color);
 }
@@ -113,6 +113,10 @@ bool Tiling::find_target(const TileShape& shape, Symmetry pawn_symmetry, Link& l
   link.move.symmetry = pawn_symmetry;
   if (shape.outer() == layout_.pawns()) return true;
   const auto after = [&](int man) { return man == link.move.man ? link.move.to : shape.men[man].square; };
+  if (shape.outer() == layout_.pawns() + 1) {
+    link.target.tile = pawn_symmetry(after(layout_.king_axis(white)));
+    return true;
+  }
   const Layout::PairImage image =
       layout_.pair_of(pawn_symmetry(after(layout_.king_axis(white))), pawn_symmetry(after(layout_.king_axis(black))));
   if (image.pair < 0) return false;

@@ -72,7 +72,7 @@ void Layout::list_axes() {
 }
 
 void Layout::list_pairs(Kings kings) {
-  const bool whole_board = pieces_ < 2 && (pawns_ > 0 || kings == Kings::whole_board);
+  const bool whole_board = pawns_ > 0 ? pieces_ < 3 : pieces_ < 2 && kings == Kings::whole_board;
   const bool may_touch = material_.kings(white) + material_.kings(black) > 2;
   const auto folds = std::span(symmetries_).first(whole_board || pawns_ > 0 ? 1 : symmetries_.size());
 

@@ -52,6 +52,8 @@ class Layout {
   std::span<const Symmetry> symmetries() const { return symmetries_; }
   const PawnPlacements& placements() const { return *placements_; }
   std::span<const KingPair> pairs() const { return pairs_; }
+  // Then each king is a plain axis of 64 squares.
+  bool has_every_pair() const { return pairs_.size() == std::size_t{64} * 64; }
 
   struct PairImage {
     std::int16_t pair = -1;  // -1 if it is not stored: the kings touch or coincide
