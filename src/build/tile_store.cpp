@@ -110,8 +110,8 @@ void TileStore::heed_resident_size() {
   const std::uint64_t aim = budget_.whole_process - budget_.whole_process / 32;
   if (resident <= aim) return;
   // The floor is for a process that also does other work, which paging cannot make up for.
-  budget_.bytes =
-      std::max(least_bytes_, std::min(budget_.bytes, resident_bytes_ - std::min(resident_bytes_, resident - aim)));
+  const std::uint64_t counted = resident_bytes_;
+  budget_.bytes = std::max(least_bytes_, std::min(budget_.bytes, counted - std::min(counted, resident - aim)));
 }
 
 void TileStore::make_room(std::uint64_t growth) {
@@ -136,14 +136,34 @@ void TileStore::recount(NodeIndex node) {
   const std::uint64_t bytes = (all_planes_ ? 0 : plane_bytes_) + state.tile.heap_bytes() + state.feed.capacity() +
                               state.pending.capacity() + state.log.capacity();
   std::uint64_t& counted = residence_[node].bytes;
+  if (bytes == counted) return;
   churn_ += std::max(bytes, counted) - std::min(bytes, counted);
   resident_bytes_ += bytes - counted;
   counted = bytes;
 }
 
+// While every node is in memory with room to spare, no list of what a window uses is needed. Making one is serial.
+std::size_t TileStore::tasks_that_surely_fit() {
+  if (by_age_.size() != states_.size()) return 0;
+  heed_resident_size();
+  if (resident_bytes_ > budget_.bytes - budget_.bytes / 4) return 0;
+  return (budget_.bytes - resident_bytes_) / largest_node(rows_);
+}
+
 void TileStore::run(std::span<const NodeIndex> nodes, const std::function<bool(NodeIndex)>& reads_targets,
                     const std::function<void(NodeIndex)>& task) {
   if (budget_.ample) return work_.tasks().run(nodes.size(), [&](std::size_t index) { task(nodes[index]); });
+  const auto run_and_count = [&](std::span<const NodeIndex> window) {
+    work_.tasks().run(window.size(), [&](std::size_t index) {
+      task(window[index]);
+      residence_[window[index]].dirty = true;
+      recount(window[index]);
+    });
+  };
+  while (const std::size_t size = std::min(nodes.size(), tasks_that_surely_fit())) {
+    run_and_count(nodes.first(size));
+    nodes = nodes.subspan(size);
+  }
   // Going to and fro starts each sweep with what the last one left in memory.
   backwards_ = !backwards_;
   std::vector<NodeIndex> window;
@@ -161,11 +181,7 @@ void TileStore::run(std::span<const NodeIndex> nodes, const std::function<bool(N
     } while (++next < nodes.size() && window_bytes_ < budget_.bytes / 3 &&
              window.size() * largest_node(rows_) < budget_.bytes / 8);
     make_room(window.size() * largest_node(rows_) / 2);
-    work_.tasks().run(window.size(), [&](std::size_t index) { task(window[index]); });
-    for (const NodeIndex node : window) {
-      residence_[node].dirty = true;
-      recount(node);
-    }
+    run_and_count(window);
   }
 }
 

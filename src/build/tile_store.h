@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <list>
 #include <optional>
 
@@ -65,6 +66,7 @@ class TileStore {
   void heed_resident_size();
   void make_room(std::uint64_t growth);
   void recount(NodeIndex node);
+  std::size_t tasks_that_surely_fit();
 
   const TileGraph& graph_;
   int rows_;
@@ -79,11 +81,11 @@ class TileStore {
 
   std::vector<Residence> residence_;
   std::list<NodeIndex> by_age_;  // the resident nodes, the one used longest ago first
-  std::uint64_t resident_bytes_ = 0;
+  std::atomic<std::uint64_t> resident_bytes_ = 0;
   std::uint64_t window_ = 0;
   std::uint64_t window_bytes_ = 0;
   std::vector<NodeIndex> to_load_;
-  std::uint64_t churn_ = 0;
+  std::atomic<std::uint64_t> churn_ = 0;
   bool backwards_ = false;
   std::optional<PageFile> pages_;
 };
