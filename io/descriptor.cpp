@@ -78,6 +78,8 @@ bool Descriptor::read(std::uint64_t offset, std::span<std::uint8_t> first, std::
   return true;
 }
 
+void Descriptor::begin_sync() const { ::sync_file_range(number_, 0, 0, SYNC_FILE_RANGE_WRITE); }
+
 void Descriptor::sync() const {
   // Some file systems cannot sync a folder, and say so with EINVAL.
   if (::fsync(number_) != 0 && errno != EINVAL) throw_file_error("write", path_, errno);

@@ -28,6 +28,8 @@ class Descriptor {
   void write(std::uint64_t offset, ByteSpan bytes) const;
   // Fills `first`, then `second`. False if the file ends before that.
   bool read(std::uint64_t offset, std::span<std::uint8_t> first, std::span<std::uint8_t> second = {}) const;
+  // Sends what has been written on its way to the disk, so that sync() has less to wait for.
+  void begin_sync() const;
   void sync() const;
 
  private:

@@ -94,7 +94,7 @@ class alignas(64) JournalShard {
   void begin_sync() {
     const std::scoped_lock lock(mutex_);
     flush();
-    if (unsynced_) ::sync_file_range(file(rank_).number(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    if (unsynced_) file(rank_).begin_sync();
   }
 
   void sync() {

@@ -16,7 +16,7 @@ namespace ducktb {
 namespace {
 
 // Raise it when tracks, tiles or batches change, so that older checkpoints count as foreign.
-constexpr int work_version = 1;
+constexpr int work_version = 2;
 
 TableInfo describe(const Material& material, const BuildOptions& options) {
   TableInfo info;
@@ -135,11 +135,23 @@ class TableBuild {
     info_.statistics = work_.census().finish(layout_, options_.variant.rules);
     if (options_.variant.has_duck()) place_ducks(info_.statistics, layout_, all, successors(4 << 20));
     TableWriter writer(path_, info_);
-    for (std::uint64_t sheet = 0; sheet < all.size(); ++sheet) {
+    // HDF5 takes one thread, so the others read and check the next sheets meanwhile.
+    const std::uint64_t per_round = 2 * static_cast<std::uint64_t>(options_.threads);
+    std::vector<std::vector<PackedChunk>> ready;
+    for (std::uint64_t first = 0; first < all.size() || !ready.empty();) {
       if (work_.signalled() || (!ignore_deadline && work_.past_deadline())) return false;
-      for (const PackedChunk& chunk : all.read(sheet)) writer.append(chunk);
-      work_.milestone().done = sheet + 1;
-      if (sheet % 64 == 0) work_.report(all.size());
+      std::vector<std::vector<PackedChunk>> next(std::min(per_round, all.size() - first));
+      work_.tasks().run(1 + next.size(), [&](std::size_t task) {
+        if (task > 0)
+          next[task - 1] = all.read(first + task - 1);
+        else
+          for (const std::vector<PackedChunk>& sheet : ready)
+            for (const PackedChunk& chunk : sheet) writer.append(chunk);
+      });
+      work_.milestone().done = first;
+      work_.report(all.size());
+      first += next.size();
+      ready = std::move(next);
     }
     writer.commit();
     return true;
