@@ -83,8 +83,7 @@ class Schedule {
     for (;;) {
       work(dispatch());
       tasks_.wait();
-      if (failure_) std::rethrow_exception(failure_);
-      if (untaken() == 0) return;
+      if (ended()) return;
       if (asked_to_stop(options_)) throw_stopped_between_tables();
       std::this_thread::sleep_for(lock_poll_interval);
     }
@@ -120,6 +119,14 @@ class Schedule {
   };
 
   std::size_t untaken() const { return std::count(taken_.begin(), taken_.end(), false); }
+
+  // Passes on a failure. The lock shows ThreadSanitizer the order that TBB's wait has already given.
+  bool ended() {
+    const std::scoped_lock guard(mutex_);
+    if (failure_) std::rethrow_exception(failure_);
+    return untaken() == 0;
+  }
+
   bool alone() const { return options_.team->size() == 1; }
 
   // The most urgent table that can begin now, locked; null if there is none.
