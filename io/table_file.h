@@ -43,6 +43,8 @@ class TableWriter {
 
   // Takes chunk 0, then chunk 1, and so on: one order gives one file.
   void append(const PackedChunk& chunk);
+  // Starts the disk on what has been appended. Another thread may append meanwhile.
+  void begin_sync() const;
   // Returns the table's checksum.
   std::uint64_t commit();
 

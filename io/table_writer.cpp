@@ -8,8 +8,6 @@
 namespace ducktb {
 namespace {
 
-constexpr std::size_t chunks_per_writeback = 512;
-
 hdf5::Handle create_table_file(const std::filesystem::path& path) {
   const hdf5::Handle creation = hdf5::creation_list(H5P_FILE_CREATE);
   // Keeps every attribute in the root's own header, where HDF5 checks it before parsing it.
@@ -82,8 +80,9 @@ void TableWriter::append(const PackedChunk& chunk) {
     }
   });
   state.chunk_checksums.push_back(chunk.checksum);
-  if (state.chunk_checksums.size() % chunks_per_writeback == 0) state.output.begin_sync();
 }
+
+void TableWriter::begin_sync() const { state_->output.begin_sync(); }
 
 std::uint64_t TableWriter::commit() {
   State& state = *state_;

@@ -17,29 +17,26 @@
 #endif
 
 namespace ducktb {
-namespace {
 
 #ifdef DUCKTB_PLAIN_THREADS
 // ThreadSanitizer cannot see the synchronisation inside a TBB that was built without it.
-int worker_count() { return 3; }
+std::size_t worker_count() { return 3; }
 
-void run_workers(int workers, const std::function<void()>& work) {
+static void run_workers(int workers, const std::function<void()>& work) {
   std::vector<std::future<void>> running;
   for (int worker = 0; worker < workers; ++worker) running.push_back(std::async(std::launch::async, work));
   for (auto& worker : running) worker.get();
 }
 #else
-int worker_count() { return tbb::this_task_arena::max_concurrency(); }
+std::size_t worker_count() { return tbb::this_task_arena::max_concurrency(); }
 
-void run_workers(int workers, const std::function<void()>& work) {
+static void run_workers(int workers, const std::function<void()>& work) {
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, workers, [&](int) { work(); }); });
 }
 #endif
 
-}  // namespace
-
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task) {
-  const std::size_t workers = std::min<std::size_t>(count, worker_count());
+  const std::size_t workers = std::min(count, worker_count());
   if (workers <= 1) {
     for (std::size_t index = 0; index < count; ++index) task(index);
     return;

@@ -5,6 +5,9 @@
 
 namespace ducktb {
 
+// The threads of the caller's arena.
+std::size_t worker_count();
+
 // Runs task(0) to task(count - 1) in the caller's arena, beginning them in that order, and passes on an exception.
 // While it waits, the calling thread takes no task from elsewhere.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task);

@@ -6,12 +6,14 @@
 #include <atomic>
 
 #include "build/border_mail.h"
+#include "build/parallel.h"
 
 namespace ducktb {
 namespace {
 
 constexpr std::size_t longest_log = 16 << 10;
 constexpr std::size_t nodes_per_check = 512;
+constexpr std::size_t few_tasks_per_thread = 16;
 constexpr int never_changed = initial_ply - 2;
 
 Workspace& thread_workspace() {
@@ -33,6 +35,7 @@ class BatchSolver {
         touching_(touching_planes_.data(), tiling.rows(), rules_),
         schedule_(graph_.nodes().size()),
         changed_at_(graph_.nodes().size()),
+        changed_rows_(graph_.nodes().size()),
         stalemates_(graph_.own_nodes()) {
     start_exit_tile(Role::attacker, touching_);
     store_.flush_log = [this](NodeIndex node) { flush_log(node); };
@@ -60,6 +63,7 @@ class BatchSolver {
       work_.pause_point([this] { flush_logs(); });
     }
     flush_logs();
+    store_.drop_all();
   }
 
   std::uint64_t paged_bytes() const { return store_.paged_bytes(); }
@@ -67,6 +71,7 @@ class BatchSolver {
  private:
   // What the scheduler knows of a node without its state, which may be paged out.
   struct Schedule {
+    std::uint32_t weight = 0;
     std::int16_t next_feed = no_ply;
     bool marked = false;
     bool pending = false;
@@ -117,6 +122,7 @@ class BatchSolver {
     if (changed_at_[node] != ply) tile.forget_changes();
     changed_at_[node] = static_cast<std::int16_t>(ply);
     tile.note_changes(workspace.changes);
+    changed_rows_[node] = static_cast<std::uint32_t>(tile.changed_rows().size());
   }
 
   // Commits a track's records up to this ply, and returns the rest.
@@ -180,6 +186,22 @@ class BatchSolver {
            std::ranges::any_of(graph_.targets(node), [this](NodeIndex target) { return just_changed(target); });
   }
 
+  // Roughly what a node's pass will cost. A changed row marks several for the inner men, and one for an outer man.
+  std::uint32_t weight(NodeIndex index) const {
+    const Node& node = graph_[index];
+    if (!schedule_[index].marked) return 0;
+    std::uint32_t rows = just_changed(node.across) ? 8 * changed_rows_[node.across] : 0;
+    for (const NodeIndex target : graph_.targets(node)) rows += just_changed(target) ? changed_rows_[target] : 0;
+    return rows;
+  }
+
+  // With many threads a sweep waits for a heavy tile that begins late. With few, the order of the index is better.
+  void put_heavy_tiles_first() {
+    if (worker_count() < 8 || busy_.size() > few_tasks_per_thread * worker_count() || !store_.holds_all()) return;
+    for (const NodeIndex node : busy_) schedule_[node].weight = weight(node);
+    std::ranges::sort(busy_, std::greater(), [this](NodeIndex node) { return schedule_[node].weight; });
+  }
+
   void merge(NodeIndex index, Workspace& workspace) {
     const Node& node = graph_[index];
     __builtin_prefetch(store_[index].log.data() + store_[index].log.size());
@@ -234,6 +256,7 @@ class BatchSolver {
     busy_.clear();
     for (const NodeIndex node : nodes)
       if (schedule_[node].marked || (may_commit && has_arrivals(node))) busy_.push_back(node);
+    if (with_pass) put_heavy_tiles_first();
     store_.run(
         busy_, [this](NodeIndex node) { return schedule_[node].marked; },
         [&](NodeIndex node) {
@@ -291,6 +314,7 @@ class BatchSolver {
   std::array<std::vector<NodeIndex>, 2> by_side_;
   std::vector<Schedule> schedule_;
   std::vector<std::int16_t> changed_at_;
+  std::vector<std::uint32_t> changed_rows_;  // at that ply
   std::vector<std::vector<Stalemate>> stalemates_;
   std::vector<NodeIndex> busy_;
   std::atomic<std::uint64_t> settled_ = 0;

@@ -17,6 +17,7 @@ namespace {
 
 // Raise it when tracks, tiles or batches change, so that older checkpoints count as foreign.
 constexpr int work_version = 2;
+constexpr std::uint64_t sheets_per_writeback = 64;
 
 TableInfo describe(const Material& material, const BuildOptions& options) {
   TableInfo info;
@@ -94,7 +95,7 @@ class TableBuild {
     }
     if (phase() == Phase::solving) {
       paged_ = solve_by_rows(tiling_, memory_.tile_budget(), work_);
-      release_free_memory();
+      if (!memory_.tile_budget().ample) release_free_memory();  // it is serial
       work_.next_phase();
     }
     if (phase() == Phase::compressing)
@@ -135,18 +136,21 @@ class TableBuild {
     info_.statistics = work_.census().finish(layout_, options_.variant.rules);
     if (options_.variant.has_duck()) place_ducks(info_.statistics, layout_, all, successors(4 << 20));
     TableWriter writer(path_, info_);
-    // HDF5 takes one thread, so the others read and check the next sheets meanwhile.
+    // HDF5 takes one thread, so the others read and check the next sheets meanwhile, and flush the last ones.
     const std::uint64_t per_round = 2 * static_cast<std::uint64_t>(options_.threads);
     std::vector<std::vector<PackedChunk>> ready;
     for (std::uint64_t first = 0; first < all.size() || !ready.empty();) {
       if (work_.signalled() || (!ignore_deadline && work_.past_deadline())) return false;
       std::vector<std::vector<PackedChunk>> next(std::min(per_round, all.size() - first));
-      work_.tasks().run(1 + next.size(), [&](std::size_t task) {
-        if (task > 0)
-          next[task - 1] = all.read(first + task - 1);
-        else
+      work_.tasks().run(2 + next.size(), [&](std::size_t task) {
+        if (task == 0) {
           for (const std::vector<PackedChunk>& sheet : ready)
             for (const PackedChunk& chunk : sheet) writer.append(chunk);
+        } else if (task == 1) {
+          if (first % sheets_per_writeback < per_round && first > 0) writer.begin_sync();
+        } else {
+          next[task - 2] = all.read(first + task - 2);
+        }
       });
       work_.milestone().done = first;
       work_.report(all.size());

@@ -40,10 +40,17 @@ void TileStore::new_tile(NodeIndex node) {
   states_[node].tile = Tile(static_cast<Row*>(planes), rows_, rules_);
 }
 
+void TileStore::drop_all() {
+  work_.tasks().run(states_.size(), [this](std::size_t node) { drop(node); });
+}
+
+void TileStore::drop(NodeIndex node) {
+  states_[node] = {};
+  if (!all_planes_) own_planes_[node] = {};
+}
+
 void TileStore::start_all(const std::function<void(NodeIndex)>& start) {
   if (!budget_.ample) {
-    std::ranges::generate(states_, [] { return NodeState(); });
-    std::ranges::generate(own_planes_, [] { return Buffer<CacheLine>(); });
     residence_.assign(states_.size(), {});
     by_age_.clear();
     resident_bytes_ = 0;
@@ -70,8 +77,7 @@ void TileStore::page_out(NodeIndex node) {
     residence_[node].has_page = true;
     residence_[node].dirty = false;
   }
-  state = {};
-  if (!all_planes_) own_planes_[node] = {};
+  drop(node);
 }
 
 void TileStore::page_in(NodeIndex node) {

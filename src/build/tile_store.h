@@ -38,12 +38,15 @@ class TileStore {
   NodeState& operator[](NodeIndex node) { return states_[node]; }
   // Gives every node a tile with unset planes, and nothing else, for `start` to fill.
   void start_all(const std::function<void(NodeIndex)>& start);
+  // Must come before the next start_all().
+  void drop_all();
   // Runs task(node) for each, with that node in memory, and its targets too if `reads_targets(node)`.
   void run(std::span<const NodeIndex> nodes, const std::function<bool(NodeIndex)>& reads_targets,
            const std::function<void(NodeIndex)>& task);
   // Moves a node's log to the journal. Paging out does it too.
   std::function<void(NodeIndex)> flush_log;
 
+  bool holds_all() const { return budget_.ample; }
   std::uint64_t paged_bytes() const { return pages_ ? pages_->bytes_written() : 0; }
 
  private:
@@ -60,6 +63,7 @@ class TileStore {
   };
 
   void new_tile(NodeIndex node);
+  void drop(NodeIndex node);
   void page_out(NodeIndex node);
   void page_in(NodeIndex node);
   void need(NodeIndex node);
