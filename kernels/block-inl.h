@@ -45,7 +45,10 @@ class Block {
   }
 
   // Turns the tile's marks into the entries to merge, and returns the blocks that have some.
-  HWY_INLINE Bitboard take_marks() {
+  // If it `sifts`, sift(number, lanes, rows) takes out lanes that cannot change, and returns the rows that have some
+  // left.
+  template <class Sift>
+  HWY_INLINE Bitboard take_marks(bool sifts, Sift&& sift) {
     Bitboard marked_blocks = 0;
     for (int number = 0; number < pass.shape.blocks(); ++number) {
       if (!has_marks(number)) continue;
@@ -55,6 +58,10 @@ class Block {
     Bitboard busy_blocks = 0;
     for (const int number : SquaresOf(marked_blocks)) {
       busy_rows_of_[number] = take_marks(number);
+      if (sifts) prefetch_plane(pass.across.block(number) + Tile::many_offset, busy_rows_of_[number]);
+    }
+    for (const int number : SquaresOf(marked_blocks)) {
+      if (sifts) busy_rows_of_[number] = sift(number, &scratch.todo[number * block_rows], busy_rows_of_[number]);
       busy_blocks |= static_cast<Bitboard>(busy_rows_of_[number] != 0) << number;
     }
     return busy_blocks;
@@ -218,6 +225,11 @@ class Block {
       __builtin_prefetch(block + Tile::many_offset + rank);
       __builtin_prefetch(block + Tile::places_offset + rank / 2);
     }
+  }
+
+  static HWY_INLINE void prefetch_plane(const Row* plane, Bitboard rows) {
+    for (int first = 0; first < block_rows; first += 8)
+      __builtin_prefetch(plane + ((rows >> first & 0xff) != 0 ? first : 0));
   }
 
   HWY_INLINE void prefetch_whole(const Tile& tile) const {

@@ -23,7 +23,11 @@ inline void mark_and_merge(const TilePass& pass, Workspace& workspace) {
   if (pass.shape.blocks() == 1) block.prefetch_tile();
   mark(pass, workspace.scratch->marks.data());
   DuckMerge duck(block, workspace.changes);
-  for (Bitboard blocks = block.take_marks(); blocks != 0; blocks &= blocks - 1) {
+  // Most of a defender's marks fail on his inner men's moves alone, and then no other tile is read.
+  const Bitboard busy_blocks = block.take_marks(pass.variant.has_duck() && pass.role == Role::defender,
+                                                [&](int number, Row* lanes, Bitboard rows)
+                                                    HWY_ATTR { return test_inner_men(block, number, lanes, rows); });
+  for (Bitboard blocks = busy_blocks; blocks != 0; blocks &= blocks - 1) {
     if (more_than_one(blocks)) block.prefetch_targets(lowest(blocks & (blocks - 1)));
     block.enter(lowest(blocks));
     if (pass.variant.has_duck())

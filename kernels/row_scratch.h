@@ -34,7 +34,7 @@ struct alignas(64) VectorRows {
 
 // Where one move is good, in the rows of one vector or in one row. The label is the move times 64, plus the row.
 struct GoodMoveLists {
-  std::vector<VectorRows> vectors;
+  std::vector<VectorRows> vectors;  // room for them: narrower ones are packed
   std::vector<std::uint32_t> vector_labels;
   std::vector<Row> rows;
   std::vector<std::uint64_t> row_labels;
@@ -43,8 +43,7 @@ struct GoodMoveLists {
 struct Workspace::Scratch {
   alignas(64) std::array<Row, most_tile_rows> marks{};  // all clear between passes
   alignas(64) std::array<Row, most_tile_rows> todo{};
-  alignas(64) BlockRows open{};     // those of `todo` that pass the two-ray test
-  alignas(64) BlockRows touched{};  // those of `open` that have a good move
+  alignas(64) BlockRows touched{};  // those of a block's `todo` that have a good move
   // For each entry of a block, the squares that have survived its good moves so far; all of them between merges.
   alignas(64) std::array<Bitboard, std::size_t{block_rows} * 64> survivors{};
   std::vector<BlockMove> moves;
