@@ -13,7 +13,7 @@
 namespace ducktb {
 namespace {
 
-using AxisOrder = std::array<std::uint8_t, max_table_men>;
+using AxisOrder = std::array<int, max_table_men>;
 
 // Every way for like men to trade axes.
 std::vector<AxisOrder> like_men_orders(std::span<const Axis> axes) {
