@@ -37,11 +37,13 @@ double strength_of(const Variant& variant, std::string_view side) {
 // the balance of the material, and is wrong for endings such as KRBvKR, which a whole piece more does not win.
 double file_bytes_per_entry(const Variant& variant, const Material& material) {
   const bool duck = variant.has_duck();
-  if (material.men() < 4) return (duck ? 8.0 : 2.5) / 8;
-  if (material.side(black).size() == 1) return (duck ? 5.3 : 2.3) / 8;
+  if (material.men() < 4) return (duck ? 7.3 : 2.5) / 8;
+  if (material.side(black).size() == 1 && material.pawns() < 2) return (duck ? 5.3 : 2.3) / 8;
   if (material.pawns() > 0) return (duck ? 6.3 : 3.0) / 8;
   const double lead = std::abs(strength_of(variant, material.side(white)) - strength_of(variant, material.side(black)));
-  return (lead < 2.5 ? (duck ? 3.4 : 1.2) : (duck ? 7.3 : 3.6)) / 8;
+  if (lead >= 2.5) return (duck ? 7.1 : 3.6) / 8;
+  // More men make more tactics, and so fewer draws.
+  return (duck ? 3.4 : 1.2) * (material.men() > 5 ? 1.3 : 1) / 8;
 }
 
 double journal_bytes_per_entry(const Variant& variant, const Material& material) {
