@@ -167,10 +167,12 @@ class BatchSolver {
   }
 
   // Some entries change with no change in any successor: mates and stalemates at ply 0, and under Duck rules
-  // those of a defender whose king can only step up to the other one, at ply 2.
+  // those of a defender whose king can only step up to the other one, at ply 2. If that step captures and so resets
+  // the count, he has lost at ply 1.
   bool has_forced_pass(Color side, int ply) const {
     if (rules_ == Rules::orthodox) return side != attacker_ && ply == 0;
-    return ply == (side == attacker_ ? 0 : 2);
+    if (side == attacker_) return ply == 0;
+    return ply == 2 || (ply == 1 && tiling_.metric() != Metric::dtm);
   }
 
   bool marks_all(NodeIndex node) const {

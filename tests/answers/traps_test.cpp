@@ -93,6 +93,13 @@ TEST(Trap, TheLoserMayBeTheOneWhoConverts) {
   EXPECT_GT(table.side(white).wins_by_plies.at(2), 0);
 }
 
+// With the Duck on a2 the king can only take a knight, next to the other king. No stored successor marks that loss.
+TEST(Trap, AKingThatMustCaptureBesideTheOtherKingLosesAtTheReset) {
+  for (const Metric metric : {Metric::dtc, Metric::dtz})
+    EXPECT_EQ(Table("KNNvK", Rules::duck, metric).entry("8/8/8/8/8/8/1N6/kNK5 b"),
+              Entry::of(Score::loss(1), Score::loss(6), square_at(0, 1)));
+}
+
 TEST(Trap, OnlyEmptySquaresAreExceptions) {
   const Table table("KPvKP");
   for (const Position& position : table.sample(20000)) {
