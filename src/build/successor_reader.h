@@ -29,7 +29,7 @@ class SuccessorReader {
       place(shape_.lane_man(), lane);
       location_ = layout_->locate(binding_, position_);
     }
-    if (!location_) return touching_;
+    if (!location_) return resets_ ? touching_.reset() : touching_;
     const Symmetry symmetry = location_->symmetry;
     const Entry entry = symmetry.inverse()(stored(location_->index + symmetry(lane) * lane_stride_));
     return resets_ ? entry.reset() : entry;

@@ -98,6 +98,9 @@ TEST(Trap, AKingThatMustCaptureBesideTheOtherKingLosesAtTheReset) {
   for (const Metric metric : {Metric::dtc, Metric::dtz})
     EXPECT_EQ(Table("KNNvK", Rules::duck, metric).entry("8/8/8/8/8/8/1N6/kNK5 b"),
               Entry::of(Score::loss(1), Score::loss(6), square_at(0, 1)));
+  // This index holds touching kings, but that of the table after the pawn's capture does not.
+  EXPECT_EQ(Table("KNPvK", Rules::duck, Metric::dtc).entry("8/8/8/8/8/8/1P6/kNK5 b"),
+            Entry::of(Score::loss(1), Score::loss(6), square_at(0, 1)));
 }
 
 TEST(Trap, OnlyEmptySquaresAreExceptions) {
