@@ -72,7 +72,10 @@ ducktb_layer(cli src/cli ducktb_analysis ducktb_engine ducktb_web CLI11::CLI11 n
 set_source_files_properties(src/cli/program.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_DEFINITIONS DUCKTB_VERSION="${PROJECT_VERSION}")
 
-# The front ends do little work, so a sanitizer run is over sooner if they are not optimised.
+# A sanitizer run is over sooner if the layers above the inner loops are optimised little, and the front ends not at all.
+foreach(layer io build analysis)
+  target_compile_options(ducktb_${layer} PRIVATE $<$<CONFIG:Sanitize>:-Og>)
+endforeach()
 foreach(front_end engine web cli)
   target_compile_options(ducktb_${front_end} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
 endforeach()

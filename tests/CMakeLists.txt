@@ -1,5 +1,19 @@
 find_package(GTest CONFIG REQUIRED)
 
+# Optimising a suite's own code takes longer than running it, unless it has loops over millions of positions.
+set(optimised_suites answers kernels properties)
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  set(optimised_suites)
+endif()
+
+# The unoptimised suites share one parse of the headers that they all include.
+file(CONFIGURE OUTPUT no_code.cpp CONTENT "")
+add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/no_code.cpp)
+target_link_libraries(test_headers PRIVATE GTest::gmock fmt::fmt)
+set_target_properties(test_headers PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_compile_options(test_headers PRIVATE -O0 ${CMAKE_CXX_COMPILE_OPTIONS_PIE})  # as for a program
+target_precompile_headers(test_headers PRIVATE <gmock/gmock.h> <fmt/format.h> <filesystem> <fstream> <random> <thread>)
+
 # A suite is every source file of one folder under tests/.
 function(ducktb_suite name)
   file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cpp)
@@ -7,8 +21,10 @@ function(ducktb_suite name)
   target_link_libraries(${name}_tests PRIVATE GTest::gmock_main ${ARGN})
   target_compile_definitions(${name}_tests PRIVATE DUCKTB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                    DUCKTB_BINARY_DIR="${PROJECT_BINARY_DIR}")
-  # Under a sanitizer, optimising the tests' own code takes longer than running it.
-  target_compile_options(${name}_tests PRIVATE $<$<CONFIG:Sanitize>:-O0>)
+  if(NOT name IN_LIST optimised_suites)
+    target_compile_options(${name}_tests PRIVATE -O0)
+    target_precompile_headers(${name}_tests REUSE_FROM test_headers)
+  endif()
   add_test(NAME ${name} COMMAND ${name}_tests)
   set_tests_properties(${name} PROPERTIES LABELS googletest)
 endfunction()
