@@ -23,14 +23,14 @@ Position with_turn(Position position, Color to_move) {
 
 // Puts the Duck, if there is one, on the first square where the scores of `position` and its twin fit.
 template <class Fits>
-std::optional<Finding> place_duck(const Evaluator& evaluator, Position position, Fits fits) {
+std::optional<FoundPosition> place_duck(const Evaluator& evaluator, Position position, Fits fits) {
   const Merge own = evaluator.merge(position);
   const Merge other = evaluator.merge(with_turn(position, ~position.to_move));
   for (Square duck = 0; duck <= no_square; ++duck) {
     const bool allowed = duck == no_square ? own.empty() == 0 : contains(own.empty(), duck);
     if (!allowed || !fits(own.at(duck), other.at(duck))) continue;
     position.duck = duck;
-    return Finding{position, own.at(duck), other.at(duck)};
+    return FoundPosition{position, own.at(duck), other.at(duck)};
   }
   return std::nullopt;
 }
@@ -38,7 +38,7 @@ std::optional<Finding> place_duck(const Evaluator& evaluator, Position position,
 }  // namespace
 
 template <class Promising>
-std::optional<Finding> ExampleFinder::find_in(Index chunk, Promising promising, const Examine& examine) const {
+std::optional<FoundPosition> ExampleFinder::find_in(Index chunk, Promising promising, const Examine& examine) const {
   const Layout& layout = table_.layout();
   const auto whites = tables_.chunk(table_, chunk);
   const auto blacks = tables_.chunk(table_, chunk + layout.chunks() / 2);
@@ -57,11 +57,11 @@ std::optional<Finding> ExampleFinder::find_in(Index chunk, Promising promising, 
 }
 
 template <class Promising>
-std::vector<Finding> ExampleFinder::find(Promising promising, const Examine& examine) const {
-  std::vector<Finding> findings;
+std::vector<FoundPosition> ExampleFinder::find(Promising promising, const Examine& examine) const {
+  std::vector<FoundPosition> findings;
   // Rounds of growing size end the search early, whatever the number of threads, with the same findings.
   for (std::size_t first = 0; first < chunks_.size() && findings.size() < wanted_;) {
-    std::vector<std::optional<Finding>> round(std::min(first / 2 + wanted_, chunks_.size() - first));
+    std::vector<std::optional<FoundPosition>> round(std::min(first / 2 + wanted_, chunks_.size() - first));
     parallel_for(round.size(),
                  [&](std::size_t task) { round[task] = find_in(chunks_[first + task], promising, examine); });
     for (const auto& finding : round)
@@ -71,7 +71,7 @@ std::vector<Finding> ExampleFinder::find(Promising promising, const Examine& exa
   return findings;
 }
 
-std::vector<Finding> ExampleFinder::zugzwangs() const {
+std::vector<FoundPosition> ExampleFinder::zugzwangs() const {
   const auto loses_by_moving = [](Score own, Score other) { return own.is_loss() && other <= Score::draw(); };
   return find([](Score one, Score other) { return both_would_pass(one, other); },
               [&](const Evaluator& evaluator, const Position& position) {
@@ -80,10 +80,10 @@ std::vector<Finding> ExampleFinder::zugzwangs() const {
               });
 }
 
-std::vector<Finding> ExampleFinder::fortresses(
+std::vector<FoundPosition> ExampleFinder::fortresses(
     const std::function<std::optional<Color>(const Position&)>& winner_of) const {
   const auto both_drawn = [](Score one, Score other) { return one.is_draw() && other.is_draw(); };
-  return find(both_drawn, [&](const Evaluator& evaluator, const Position& position) -> std::optional<Finding> {
+  return find(both_drawn, [&](const Evaluator& evaluator, const Position& position) -> std::optional<FoundPosition> {
     const std::optional<Color> winner = winner_of(position);
     if (!winner) return std::nullopt;
     for (const Color to_move : {~*winner, *winner})

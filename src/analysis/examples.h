@@ -10,7 +10,7 @@
 namespace ducktb {
 
 // A position whose point lies in comparing the two sides to move. Under Duck rules it has a Duck.
-struct Finding {
+struct FoundPosition {
   Position position;
   Score score;
   Score passed;  // for the other side, if it had the move
@@ -23,18 +23,18 @@ class ExampleFinder {
       : tables_(tables), table_(table), chunks_(chunks), wanted_(wanted) {}
 
   // Positions in which each side would get a better result if the other had to move.
-  std::vector<Finding> zugzwangs() const;
+  std::vector<FoundPosition> zugzwangs() const;
   // Positions that are quiet and drawn whoever moves, among those for which `winner_of` names a side.
-  std::vector<Finding> fortresses(const std::function<std::optional<Color>(const Position&)>& winner_of) const;
+  std::vector<FoundPosition> fortresses(const std::function<std::optional<Color>(const Position&)>& winner_of) const;
 
  private:
-  using Examine = std::function<std::optional<Finding>(const Evaluator&, const Position&)>;
+  using Examine = std::function<std::optional<FoundPosition>(const Evaluator&, const Position&)>;
 
   // `promising` sifts by the two scores, and `examine` gets what passes, with White to move.
   template <class Promising>
-  std::vector<Finding> find(Promising promising, const Examine& examine) const;
+  std::vector<FoundPosition> find(Promising promising, const Examine& examine) const;
   template <class Promising>
-  std::optional<Finding> find_in(Index chunk, Promising promising, const Examine& examine) const;
+  std::optional<FoundPosition> find_in(Index chunk, Promising promising, const Examine& examine) const;
 
   const Tablebase& tables_;
   const TableFile& table_;

@@ -166,7 +166,7 @@ class Reporter {
     }));
   }
 
-  std::vector<Example> as_examples(const std::vector<Finding>& findings) const {
+  std::vector<Example> as_examples(const std::vector<FoundPosition>& findings) const {
     std::vector<Example> examples;
     examples.reserve(findings.size());
     for (const auto& [position, score, passed] : findings)

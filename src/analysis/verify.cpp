@@ -17,7 +17,6 @@
 namespace ducktb {
 namespace {
 
-constexpr std::uint64_t mebibyte = std::uint64_t{1} << 20;
 // A chunk's successors take about as long to inflate as its 32,768 entries take to derive. A sample therefore
 // comes from a bounded number of chunks.
 constexpr std::uint64_t most_sampled_chunks = 4096;

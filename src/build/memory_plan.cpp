@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "build/resources.h"
 #include "build/table_builder.h"
 
 namespace ducktb {
 namespace {
 
 // The factors in this file are fitted to measured builds.
-constexpr std::uint64_t mebibyte = 1 << 20;
 constexpr std::uint64_t program_bytes = 20 * mebibyte;
 constexpr std::uint64_t thread_bytes = 4 * mebibyte;
 // While it sets up a promotion, a thread holds chunks of four tables, whether or not the cache still does.

@@ -8,6 +8,8 @@
 
 namespace ducktb {
 
+inline constexpr std::uint64_t mebibyte = 1 << 20;
+
 // What this process may use of the machine.
 struct Resources {
   int threads = 1;

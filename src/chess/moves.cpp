@@ -99,8 +99,6 @@ bool is_attacked(const Variant& variant, const Position& position, Square square
   return false;
 }
 
-bool has_both_kings(const Position& position) { return position.kings(white) != 0 && position.kings(black) != 0; }
-
 }  // namespace
 
 MoveList piece_moves(const Variant& variant, const Position& position) {
@@ -123,7 +121,7 @@ MoveList legal_moves(const Variant& variant, const Position& position) {
     if (variant.has_duck()) return (move.blockers & duck_bit(position)) != 0;
     return in_check(variant, play(variant, position, move), position.to_move);
   };
-  moves.truncate(has_both_kings(position) ? std::remove_if(moves.begin(), moves.end(), is_forbidden) : moves.begin());
+  moves.truncate(position.has_both_kings() ? std::remove_if(moves.begin(), moves.end(), is_forbidden) : moves.begin());
   return moves;
 }
 
@@ -202,7 +200,7 @@ bool in_check(const Variant& variant, const Position& position, Color color) {
 }
 
 GameEnd game_end(const Variant& variant, const Position& position) {
-  if (!has_both_kings(position)) return GameEnd::king_captured;
+  if (!position.has_both_kings()) return GameEnd::king_captured;
   if (!legal_moves(variant, position).empty()) return GameEnd::none;
   return !variant.has_duck() && in_check(variant, position, position.to_move) ? GameEnd::checkmate : GameEnd::stalemate;
 }

@@ -59,6 +59,7 @@ struct Position {
     for (const Man& man : men()) set |= man.color == color && man.kind == 'K' ? bit(man.square) : 0;
     return set;
   }
+  bool has_both_kings() const { return kings(white) != 0 && kings(black) != 0; }
 };
 
 }  // namespace ducktb

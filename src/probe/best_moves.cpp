@@ -9,11 +9,9 @@
 namespace ducktb {
 namespace {
 
-bool has_both_kings(const Position& position) { return position.kings(white) != 0 && position.kings(black) != 0; }
-
 // If several tables are missing, the error should name the one whose build brings them all.
 void require_own_table(const Tablebase& tables, const Position& position) {
-  if (has_both_kings(position)) tables.stored_entry(position);
+  if (position.has_both_kings()) tables.stored_entry(position);
 }
 
 // A dtz table counts from a fresh clock. The plies that are already gone shorten what is left of the fifty moves.
@@ -52,7 +50,7 @@ DuckMap replies_by_duck_square(const Tablebase& tables, const Position& position
   const Position target = play(tables.variant(), position, move);
   const Bitboard allowed = duck_squares(tables.variant(), position, move);
   DuckMap replies;
-  if (has_both_kings(target)) {
+  if (target.has_both_kings()) {
     const Merge merge = tables.evaluator().merge(target);
     for (const Square square : SquaresOf(allowed)) replies[square] = merge.at(square);
   } else {
@@ -88,7 +86,7 @@ Score value_of(const Tablebase& tables, const Position& position) {
   require_own_table(tables, position);
   const Evaluator evaluator = tables.evaluator();
   // An entry knows the values of the two worst Duck squares alone.
-  const bool needs_merge = tables.variant().has_duck() && has_both_kings(position);
+  const bool needs_merge = tables.variant().has_duck() && position.has_both_kings();
   const Score score = needs_merge ? evaluator.merge(position).at(position.duck) : evaluator.entry(position).score;
   return heeding_clock(tables, position, score);
 }

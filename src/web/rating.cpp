@@ -47,8 +47,7 @@ Turn with_duck_square(const Tablebase& tables, const Position& position, const M
 }  // namespace
 
 bool has_table(const Tablebase& tables, const Position& position) {
-  return position.size <= max_table_men && position.kings(white) != 0 && position.kings(black) != 0 &&
-         tables.has(Material::of(position));
+  return position.size <= max_table_men && position.has_both_kings() && tables.has(Material::of(position));
 }
 
 std::optional<Score> known_value(const Tablebase& tables, const Position& position) {
