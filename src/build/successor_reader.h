@@ -29,9 +29,7 @@ class SuccessorReader {
       place(shape_.lane_man(), lane);
       location_ = layout_->locate(binding_, position_);
     }
-    if (!location_) return resets_ ? touching_.reset() : touching_;
-    const Symmetry symmetry = location_->symmetry;
-    const Entry entry = symmetry.inverse()(stored(location_->index + symmetry(lane) * lane_stride_));
+    const Entry entry = location_ ? stored_in_row(*location_, lane) : touching_;
     return resets_ ? entry.reset() : entry;
   }
 
@@ -43,6 +41,11 @@ class SuccessorReader {
 
   void place(int man, Square square) {
     if (man != victim_) position_.slots[man > victim_ && victim_ >= 0 ? man - 1 : man].square = square;
+  }
+
+  Entry stored_in_row(const Location& row, Square lane) {
+    const Symmetry symmetry = row.symmetry;
+    return symmetry.inverse()(stored(row.index + symmetry(lane) * lane_stride_));
   }
 
   Entry stored(Index index) {
