@@ -3,6 +3,9 @@
 function(ducktb_lint_unit name)
   add_library(${name} OBJECT EXCLUDE_FROM_ALL)
   foreach(target ${ARGN})
+    if(NOT TARGET ${target})  # the cluster's, without MPI
+      continue()
+    endif()
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources EXCLUDE REGEX "page_files\\.cpp$")  # generated
     target_sources(${name} PRIVATE ${sources})
@@ -14,10 +17,11 @@ function(ducktb_lint_unit name)
   endforeach()
 endfunction()
 
-set(layers chess table kernels io probe build analysis engine web cli)
+set(layers chess table kernels io probe library build analysis engine web cli cluster)
 list(TRANSFORM layers PREPEND ducktb_)
 ducktb_lint_unit(all_layers ${layers})
 
-set(suites chess kernels cli engine build web analysis answers probe properties)
+# The library's suite stays apart, since it replaces operator new.
+set(suites chess kernels cli engine build cluster web analysis answers probe properties)
 list(TRANSFORM suites APPEND _tests)
 ducktb_lint_unit(all_suites ${suites})
