@@ -13,14 +13,7 @@ namespace ducktb::HWY_NAMESPACE {
 
 // A mark too many costs only time, so these ignore whether a step may capture.
 
-// Sinks hold their vectors by reference, since on some machines a vector has no fixed size.
-struct AnyHit {
-  Rows& lanes;
-  HWY_INLINE void operator()(int /*move*/, Rows hits) const { lanes = hn::Or(lanes, hits); }
-  HWY_INLINE void end_group() const {}
-};
-
-inline void mark_outer_man(const Edge& edge, Row* HWY_RESTRICT marks) {
+HWY_NOINLINE HWY_FLATTEN void mark_outer_man(const Edge& edge, Row* HWY_RESTRICT marks) {
   const std::span<const std::uint16_t> rows = edge.target->changed_rows();
   const Row* const lanes = edge.target->changed_lanes();
   const Symmetry back = edge.move->symmetry.inverse();
@@ -40,23 +33,60 @@ inline void mark_outer_man(const Edge& edge, Row* HWY_RESTRICT marks) {
   }
 }
 
-// The block man's squares are `stride` = 64 rows apart, and the line man's 1.
-template <int stride>
-void mark_by_steps(const TilePass& pass, const PieceType& piece, Row* HWY_RESTRICT marks) {
+// Moves a run of one block's changed rows at a time. The line man is not taken for an obstacle.
+HWY_NOINLINE HWY_FLATTEN void mark_block_man(const TilePass& pass, const PieceType& piece, Row* HWY_RESTRICT marks) {
   const std::span<const std::uint16_t> rows = pass.across.changed_rows();
   const Row* const lanes = pass.across.changed_lanes();
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const unsigned row = rows[i];
-    const Square to = row / stride % 64;
-    const Bitboard occupied = pass.shape.occupied(row / block_rows) | bit(row % block_rows);
-    Row* const line = marks + row - to * stride;
-    const Row changed = lanes[i];
-    for (const Step& step : piece.steps_to(pass.shape.to_move, to))
-      line[step.from * stride] |= changed & ~step.path & -static_cast<Row>((step.path & occupied) == 0);
+  for (std::size_t i = 0; i < rows.size();) {
+    const Square to = rows[i] / block_rows;
+    BySquare changed{};
+    for (; i < rows.size() && rows[i] / block_rows == to; ++i) changed[rows[i] % block_rows] |= lanes[i];
+    for (const Step& step : piece.steps_to(pass.shape.to_move, to)) {
+      if ((step.path & pass.shape.fixed) != 0) continue;
+      Row* const block = marks + std::size_t{step.from} * block_rows;
+      const Rows open = each_row(~step.path);
+      for (int first = 0; first < block_rows; first += vector_rows())
+        store(hn::OrAnd(load(block + first), load(&changed[first]), open), block + first);
+    }
   }
 }
 
-inline void mark_lane_man(const TilePass& pass, Row* HWY_RESTRICT marks) {
+HWY_NOINLINE HWY_FLATTEN void mark_line_man(const TilePass& pass, const SweepPlan& plan, Row* HWY_RESTRICT marks) {
+  const std::span<const std::uint16_t> rows = pass.across.changed_rows();
+  const Row* const lanes = pass.across.changed_lanes();
+  const BySquare* const paths_to = plan.paths_to.data();
+  for (std::size_t i = 0; i < rows.size();) {
+    const std::size_t begin = i;
+    const int number = rows[i] / block_rows;
+    while (i < rows.size() && rows[i] / block_rows == number) ++i;
+    const Rows occupied = each_row(pass.shape.occupied(number));
+    const auto reached = [&](std::size_t change, int first) HWY_ATTR {
+      const Rows path = load(&paths_to[rows[change] % block_rows][first]);
+      return hn::IfThenElseZero(hn::Eq(hn::And(path, occupied), no_lanes()), without(each_row(lanes[change]), path));
+    };
+    // Four vectors at once share the loads of each change.
+    const int width = vector_rows();
+    for (int first = 0; first < block_rows; first += 4 * width) {
+      Row* const out = marks + std::size_t{block_rows} * number + first;
+      Rows one = load(out);
+      Rows two = load(out + width);
+      Rows three = load(out + 2 * width);
+      Rows four = load(out + 3 * width);
+      for (std::size_t change = begin; change < i; ++change) {
+        one = hn::Or(one, reached(change, first));
+        two = hn::Or(two, reached(change, first + width));
+        three = hn::Or(three, reached(change, first + 2 * width));
+        four = hn::Or(four, reached(change, first + 3 * width));
+      }
+      store(one, out);
+      store(two, out + width);
+      store(three, out + 2 * width);
+      store(four, out + 3 * width);
+    }
+  }
+}
+
+HWY_NOINLINE HWY_FLATTEN void mark_lane_man(const TilePass& pass, Row* HWY_RESTRICT marks) {
   const std::span<const std::uint16_t> rows = pass.across.changed_rows();
   const Row block_man = pass.shape.inner == 3 ? 1 : 0;
   VectorRows reached;
@@ -66,10 +96,8 @@ inline void mark_lane_man(const TilePass& pass, Row* HWY_RESTRICT marks) {
         hn::PromoteTo(Tag(), hn::PromoteTo(halves, hn::LoadU(hn::Rebind<std::uint16_t, Tag>(), &rows[first])));
     const Rows occupied = hn::Or3(each_row(pass.shape.fixed), hn::Shl(each_row(block_man), hn::ShiftRight<6>(row)),
                                   hn::Shl(each_row(1), hn::And(row, each_row(63))));
-    Rows lanes = no_lanes();
-    AnyHit sink{lanes};
-    sweep_lane_man(pass.inner_men.back(), load(pass.across.changed_lanes() + first), occupied, sink);
-    store(lanes, reached.rows.data());
+    store(lane_man_hits(pass.inner_men.back(), load(pass.across.changed_lanes() + first), occupied),
+          reached.rows.data());
     const std::size_t size = std::min<std::size_t>(vector_rows(), rows.size() - first);
     for (std::size_t i = 0; i < size; ++i) marks[rows[first + i]] |= reached.rows[i];
   }
@@ -87,8 +115,8 @@ inline void mark(const TilePass& pass, Row* marks) {
     if (edge.changed) mark_outer_man(edge, marks);
   if (!pass.across_changed) return;
   const auto moves = [&](int man) { return shape.men[man].color == shape.to_move; };
-  if (shape.inner == 3 && moves(shape.outer())) mark_by_steps<block_rows>(pass, *pass.inner_men[0].piece, marks);
-  if (moves(shape.line_man())) mark_by_steps<1>(pass, *pass.inner_men[shape.inner - 2].piece, marks);
+  if (shape.inner == 3 && moves(shape.outer())) mark_block_man(pass, *pass.inner_men[0].piece, marks);
+  if (moves(shape.line_man())) mark_line_man(pass, pass.inner_men[shape.inner - 2], marks);
   if (moves(shape.lane_man())) mark_lane_man(pass, marks);
 }
 

@@ -8,28 +8,34 @@
 #endif
 
 #include "kernels/block-inl.h"
-#include "kernels/marking-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
 
 HWY_INLINE Rows lanes_with_good_move(const Block& block, int first) {
+  const Rows all = each_row(all_squares);
   Rows good = no_lanes();
-  AnyHit sink{good};
-  for (const BlockMove& move : block.moves()) sink(0, block_move_hits(move, 0, first));
-  if (block.line_man != nullptr) sweep_line_man(*block.line_man, block.across, first, block.occupied, sink);
-  if (block.lane_man != nullptr) {
-    const Rows occupied = hn::Or(each_row(block.occupied), load(&square_bits[first]));
-    sweep_lane_man(*block.lane_man, load(block.across + first), occupied, sink);
-  }
+  block.moves.for_each_man([&](std::span<const BlockMove> moves) HWY_ATTR {
+    for (const BlockMove& move : moves)
+      good = hn::OrAnd(good, possible_lanes(move, first, all), load(move.seen + first));
+  });
+  if (block.line_man != nullptr)
+    for (const RaySweep& ray : block.line_man->rays)
+      for_line_hops(*block.line_man, ray, first, all, each_row(block.occupied),
+                    [&](int, const Hop& hop, Rows possible)
+                        HWY_ATTR { good = hn::OrAnd(good, possible, load(block.across + first + hop.delta)); });
+  if (block.lane_man != nullptr)
+    good =
+        hn::Or(good, lane_man_hits(*block.lane_man, load(block.across + first), with_line_man(block.occupied, first)));
   return good;
 }
 
-inline void merge_orthodox(const Block& block, Changes& changes) {
+HWY_FLATTEN inline void merge_orthodox(Block& block, Changes& changes) {
   const TilePass& pass = block.pass;
   Row* const flips = block.todo;
   Bitboard changed_rows = 0;
   for_vectors(block.busy_rows, [&](int first) HWY_ATTR {
+    block.prefetch_next_vector();
     const Rows good = lanes_with_good_move(block, first);
     const Rows todo = load(flips + first);
     const Rows flipped = pass.role == Role::attacker ? hn::And(todo, good) : without(todo, good);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "kernels/row_scratch.h"
 #include "kernels/track.h"
@@ -13,6 +14,7 @@
 
 #include "kernels/commit-inl.h"
 #include "kernels/duck_merge-inl.h"
+#include "kernels/marking-inl.h"
 #include "kernels/orthodox_merge-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -28,7 +30,6 @@ inline void mark_and_merge(const TilePass& pass, Workspace& workspace) {
                                                 [&](int number, Row* lanes, Bitboard rows)
                                                     HWY_ATTR { return test_inner_men(block, number, lanes, rows); });
   for (Bitboard blocks = busy_blocks; blocks != 0; blocks &= blocks - 1) {
-    if (more_than_one(blocks)) block.prefetch_targets(lowest(blocks & (blocks - 1)));
     block.enter(lowest(blocks));
     if (pass.variant.has_duck())
       duck.merge();

@@ -10,18 +10,27 @@ namespace ducktb {
 constexpr int most_vector_rows = 8;
 
 // A move of an outer man or of the block man, as one block sees it.
-struct BlockMove {
+struct alignas(64) BlockMove {
   const Row* seen;  // the target block's planes, turned to match this block
   Bitboard rows;    // where the move is possible
   Row lanes;
-  Row ends_group;  // all bits or none
+  Row near;         // the lanes in which it has one empty blocker at most, unless it takes the line man
+  Row unblockable;  // and those in which it has none
+  // All bits or none. Along a ray each move has all the blockers of the one before.
+  Row starts_ray;
+  Row starts_group;
   Bitboard blockers;
-  const Row* stored;  // the same block as its tile holds it
+};
+
+// What an entry-by-entry merge needs to know of a move that leads to another row.
+struct alignas(64) RowMove {
+  const Bitboard* blockers;
+  std::size_t line_mask;  // 63 if they differ from row to row, else 0
+  const Row* target;      // the block as its tile holds it
   const std::uint8_t* pool;
-  const std::uint8_t* image;  // of each square, in the target
-  const std::uint8_t* back;
-  std::uint8_t man;
-  std::uint8_t group;
+  const std::uint8_t* line_image;  // where each row and each lane lie there
+  const std::uint8_t* lane_image;
+  const std::uint8_t* back;  // from its squares to ours
 };
 
 struct alignas(64) TurnedBlock {
@@ -32,25 +41,56 @@ struct alignas(64) VectorRows {
   std::array<Row, most_vector_rows> rows;
 };
 
-// Where one move is good, in the rows of one vector or in one row. The label is the move times 64, plus the row.
-struct GoodMoveLists {
-  std::vector<VectorRows> vectors;  // room for them: narrower ones are packed
-  std::vector<std::uint32_t> vector_labels;
-  std::vector<Row> rows;
-  std::vector<std::uint64_t> row_labels;
+// Sets of squares, each with a label.
+struct LabelledSets {
+  std::vector<Bitboard> sets;
+  std::vector<std::uint32_t> labels;
+
+  void resize(std::size_t size) {
+    sets.resize(size);
+    labels.resize(size);
+  }
+};
+
+// Where one move is good, and where it is full, in the rows of one vector.
+struct alignas(64) GoodVector {
+  VectorRows good;
+  VectorRows full;
+  std::uint32_t label;
 };
 
 struct Workspace::Scratch {
   alignas(64) std::array<Row, most_tile_rows> marks{};  // all clear between passes
   alignas(64) std::array<Row, most_tile_rows> todo{};
-  alignas(64) BlockRows touched{};  // those of a block's `todo` that have a good move
+  // Of a block's `todo`: the lanes that the sieve leaves open, those of them in which the lane man has a good move,
+  // and the lanes that it finds to have many survivors.
+  alignas(64) BlockRows unclear{};
+  alignas(64) BlockRows lane_man_good{};
+  alignas(64) BlockRows spared{};
   // For each entry of a block, the squares that have survived its good moves so far; all of them between merges.
   alignas(64) std::array<Bitboard, std::size_t{block_rows} * 64> survivors{};
   std::vector<BlockMove> moves;
   std::vector<TurnedBlock> turned;
-  GoodMoveLists good;
+  std::vector<RowMove> row_moves;  // the line man's hops, then `moves`
+  std::vector<GoodVector> good_vectors;
+  // The lanes of a row in which a move is full, or good but not full. The label is the move times 64, plus the row.
+  LabelledSets full;
+  LabelledSets partial;
+  // The targets of an entry's good moves with the lane man. The label is the row times 64, plus the lane.
+  LabelledSets lane_targets;
   Changes twinned;
   Bytes events = Bytes(most_tile_rows * 65 + 2 * vector_slack);
+
+  void make_room(std::size_t most_moves) {
+    if (moves.size() >= most_moves) return;
+    moves.resize(most_moves);
+    turned.resize(most_moves);
+    row_moves.resize(most_moves);
+    good_vectors.resize(most_moves);
+    full.resize((most_moves + 1) * block_rows);
+    partial.resize(most_moves * block_rows);
+    lane_targets.resize(block_rows * 64 + 1);
+  }
 };
 
 }  // namespace ducktb

@@ -31,6 +31,21 @@ HWY_INLINE void store(Rows rows, Row* to) { hn::StoreU(rows, Tag(), to); }
 HWY_INLINE Rows without(Rows rows, Rows lanes) { return hn::AndNot(lanes, rows); }
 HWY_INLINE bool is_empty(Rows rows) { return hn::AllFalse(Tag(), hn::Ne(rows, no_lanes())); }
 
+HWY_INLINE Rows with_line_man(Bitboard occupied, int first) {
+  return hn::Or(each_row(occupied), load(&square_bits[first]));
+}
+
+// Calls visit(first) for each vector that holds one of these rows.
+template <class Visit>
+HWY_INLINE void for_vectors(Bitboard rows, Visit&& visit) {
+  const Bitboard one_vector = (Bitboard{1} << vector_rows()) - 1;
+  while (rows != 0) {
+    const int first = lowest(rows) & -vector_rows();
+    rows &= ~(one_vector << first);
+    visit(first);
+  }
+}
+
 // One bit for each row that has a lane set.
 HWY_INLINE std::uint8_t filled_rows(Rows rows) {
   std::array<std::uint8_t, 8> bits;
@@ -68,54 +83,98 @@ HWY_INLINE Rows turn(Rows rows, Symmetry symmetry) {
   return rows;
 }
 
-// Each sweep tells a sink, move by move, in which lanes the move is possible and finds its target's bit set:
-// sink(move, lanes). It calls sink.end_group() after moves that share no square with those that follow.
+// One ray of the lane man, from all his squares in a vector of rows. Like other helpers it holds vectors by reference,
+// since on some machines a vector has no fixed size.
+template <bool rising>
+struct LaneRay {
+  const RaySweep& sweep;
+  const Rows& occupied;
+  const Rows& open;  // the lanes from which a hop is possible
+  const Rows& distance;
 
-template <class Sink>
-HWY_INLINE void sweep_lane_man(const SweepPlan& plan, Rows plane, Rows occupied, Sink& sink) {
-  for (const RaySweep& ray : plan.rays) {
-    Rows open = each_row(ray.from);
-    for (const int delta : ray.lame_deltas) open = without(open, look_ahead(occupied, delta));
-    Rows hits = ray.mode == Mode::move_or_capture ? plane
-                : ray.mode == Mode::move_only     ? without(plane, occupied)
-                                                  : hn::And(plane, occupied);
-    // No man starts on an occupied square, so clearing those lanes also ends the rays that would pass them.
-    open = without(open, occupied);
-    const int end = ray.first_hop + ray.hops;
-    const int distance = ray.delta > 0 ? ray.delta : -ray.delta;
-    if (ray.delta > 0)
-      for (int hop = ray.first_hop; hop < end; ++hop)
-        sink(hop, hits = hn::And(hn::ShiftRightSame(hits, distance), open));
-    else
-      for (int hop = ray.first_hop; hop < end; ++hop)
-        sink(hop, hits = hn::And(hn::ShiftLeftSame(hits, distance), open));
-    if (ray.ends_group) sink.end_group();
+  static HWY_INLINE Rows shift(Rows lanes, Rows by) { return rising ? hn::Shr(lanes, by) : hn::Shl(lanes, by); }
+  // The lanes that lie one hop before these.
+  HWY_INLINE Rows before(Rows lanes) const { return shift(lanes, distance); }
+
+  // The lanes whose first hop finds its target set in the plane.
+  HWY_INLINE Rows first_hop(Rows plane) const {
+    if (HWY_UNLIKELY(sweep.mode != Mode::move_or_capture))
+      plane = sweep.mode == Mode::move_only ? without(plane, occupied) : hn::And(plane, occupied);
+    return hn::And(before(plane), open);
   }
-}
 
-// `plane` is the block's, and `occupied` leaves out the line man and the lane man.
-template <class Sink>
-HWY_INLINE void sweep_line_man(const SweepPlan& plan, const Row* plane, int first, Bitboard occupied, Sink& sink) {
-  const Bitboard rows = ((Bitboard{1} << vector_rows()) - 1) << first;
-  const Rows still = each_row(occupied);
-  for (const RaySweep& ray : plan.rays) {
-    const Hop* hop = &plan.hops[ray.first_hop];
-    for (int index = ray.first_hop; index < ray.first_hop + ray.hops && (hop->from & rows) != 0; ++index, ++hop) {
-      const Rows path = load(&hop->must_be_empty[first]);
-      Rows hits = without(load(plane + first + hop->delta), path);
-      if (HWY_UNLIKELY(ray.mode == Mode::capture_only)) {
-        const Rows to = without(load(&hop->blockers[first]), path);
-        hits = hn::IfThenElse(hn::Eq(hn::And(to, still), no_lanes()), hn::And(hits, to), hits);
-      }
-      sink(index, hn::IfThenElseZero(hn::Eq(hn::And(path, still), no_lanes()), hits));
+  // The lanes in which some hop does, given those in which the first does.
+  HWY_INLINE Rows any_hop(Rows first) const {
+    Rows hits = first;
+    if (sweep.hops < 7) {
+      for (int hop = 1; hop < sweep.hops; ++hop) hits = hn::OrAnd(first, before(hits), open);
+      return hits;
     }
-    if (ray.ends_group) sink.end_group();
+    // Only the board's edge ends this ray, so the reach may double at each step.
+    Rows clear = open;
+    Rows by = distance;
+    for (int step = 0; step < 3; ++step) {
+      hits = hn::OrAnd(hits, shift(hits, by), clear);
+      clear = hn::And(clear, shift(clear, by));
+      by = hn::Add(by, by);
+    }
+    return hits;
+  }
+};
+
+template <class Visit>
+HWY_INLINE void for_lane_rays(const SweepPlan& plan, Rows occupied, Visit&& visit) {
+  for (const RaySweep& ray : plan.rays) {
+    // No man starts on an occupied square, so clearing those lanes also ends the rays that would pass them.
+    Rows open = without(each_row(ray.from), occupied);
+    if (HWY_UNLIKELY(!ray.lame_deltas.empty()))
+      for (const int delta : ray.lame_deltas) open = without(open, look_ahead(occupied, delta));
+    const Rows distance = each_row(ray.distance);
+    if (ray.delta > 0)
+      visit(LaneRay<true>{ray, occupied, open, distance});
+    else
+      visit(LaneRay<false>{ray, occupied, open, distance});
   }
 }
 
-HWY_INLINE Rows block_move_hits(const BlockMove& move, int plane_offset, int first) {
-  const auto possible = hn::TestBit(each_row(move.rows), load(&square_bits[first]));
-  return hn::IfThenElseZero(possible, hn::And(load(move.seen + plane_offset + first), each_row(move.lanes)));
+// The lanes in which some move of the lane man finds its target set in the plane.
+HWY_INLINE Rows lane_man_hits(const SweepPlan& plan, Rows plane, Rows occupied) {
+  Rows hits = no_lanes();
+  for_lane_rays(plan, occupied,
+                [&](const auto& ray) HWY_ATTR { hits = hn::Or(hits, ray.any_hop(ray.first_hop(plane))); });
+  return hits;
+}
+
+// The lanes in which a step to this square captures, given the squares of all but the lane man.
+HWY_INLINE Rows capturing_lanes(Rows to, Rows occupied) {
+  return hn::Or(to, hn::VecFromMask(Tag(), hn::Ne(hn::And(to, occupied), no_lanes())));
+}
+
+HWY_INLINE Rows hop_targets(const Hop& hop, int first) {
+  return without(load(&hop.blockers[first]), load(&hop.must_be_empty[first]));
+}
+
+// Calls visit(index, hop, lanes) for each hop of the line man along a ray, with those of `lanes` in which it is
+// possible. `still` leaves out the line man and the lane man.
+template <class Visit>
+HWY_INLINE void for_line_hops(const SweepPlan& plan, const RaySweep& ray, int first, Rows lanes, Rows still,
+                              Visit&& visit) {
+  const Bitboard rows = ((Bitboard{1} << vector_rows()) - 1) << first;
+  const Hop* hop = &plan.hops[ray.first_hop];
+  const int end = ray.first_hop + ray.hops;
+  const bool must_capture = ray.mode == Mode::capture_only;
+  for (int index = ray.first_hop; index < end && (hop->from & rows) != 0; ++index, ++hop) {
+    const Rows path = load(&hop->must_be_empty[first]);
+    Rows possible = hn::IfThenElseZero(hn::Eq(hn::And(path, still), no_lanes()), without(lanes, path));
+    if (HWY_UNLIKELY(must_capture)) possible = hn::And(possible, capturing_lanes(hop_targets(*hop, first), still));
+    visit(index, *hop, possible);
+  }
+}
+
+// Those of `lanes` in which the move is possible.
+HWY_INLINE Rows possible_lanes(const BlockMove& move, int first, Rows lanes) {
+  const auto rows = hn::TestBit(each_row(move.rows), load(&square_bits[first]));
+  return hn::IfThenElseZero(rows, hn::And(lanes, each_row(move.lanes)));
 }
 
 }  // namespace ducktb::HWY_NAMESPACE

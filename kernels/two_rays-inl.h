@@ -1,5 +1,5 @@
-// The two-ray test: two fully good moves of one man that share no square leave no survivor. Highway compiles this once
-// for each instruction set.
+// The two-ray test, which finds entries with no survivor from their full moves alone: those to a target with many.
+// Highway compiles this once for each instruction set.
 #if defined(DUCKTB_KERNELS_TWO_RAYS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef DUCKTB_KERNELS_TWO_RAYS_INL
 #undef DUCKTB_KERNELS_TWO_RAYS_INL
@@ -12,74 +12,87 @@
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
 
+// No square survives two full moves of one man that share no square, or one that takes a man a single step away.
 struct TwoRays {
-  Rows& in_this_group;
+  Rows& doomed;
+  Rows& so_far;
   Rows& in_earlier_groups;
-  Rows& twice;
-  HWY_INLINE void operator()(int /*move*/, Rows hits) const { in_this_group = hn::Or(in_this_group, hits); }
-  HWY_INLINE void end_group() const {
-    twice = hn::OrAnd(twice, in_earlier_groups, in_this_group);
-    in_earlier_groups = hn::Or(in_earlier_groups, in_this_group);
-    in_this_group = no_lanes();
+
+  HWY_INLINE void add_full(Rows lanes) const {
+    doomed = hn::OrAnd(doomed, in_earlier_groups, lanes);
+    so_far = hn::Or(so_far, lanes);
+  }
+  HWY_INLINE void add_unblockable(Rows full, Rows capturing) const { doomed = hn::OrAnd(doomed, full, capturing); }
+  HWY_INLINE void end_group() const { in_earlier_groups = so_far; }
+  HWY_INLINE void end_man() const { so_far = in_earlier_groups = no_lanes(); }
+
+  HWY_INLINE void add_block_move(const BlockMove& move, Rows full) const {
+    in_earlier_groups = hn::OrAnd(in_earlier_groups, so_far, each_row(move.starts_group));
+    doomed = hn::OrAnd(doomed, full, hn::Or(in_earlier_groups, each_row(move.unblockable)));
+    so_far = hn::Or(so_far, full);
+  }
+
+  template <class Ray>
+  HWY_INLINE void add_lane_ray(const Ray& ray, Rows many) const {
+    const Rows first_hop = ray.first_hop(many);
+    if (ray.sweep.lame_deltas.empty()) add_unblockable(first_hop, ray.before(ray.occupied));
+    add_full(ray.any_hop(first_hop));
+    if (ray.sweep.ends_group) end_group();
   }
 };
 
-// Takes out of `lanes` those that doomed(first) gives, and returns the rows that have some left.
-template <class Doomed>
-HWY_INLINE Bitboard strike_out(Row* lanes, Bitboard rows, Doomed&& doomed) {
+// Takes out of `lanes` those that test(first, two_rays) dooms, and returns the rows that have some left.
+template <class Test>
+HWY_INLINE Bitboard strike_out(Row* lanes, Bitboard rows, Test&& test) {
   Bitboard left = 0;
   for_vectors(rows, [&](int first) HWY_ATTR {
-    const Rows kept = without(load(lanes + first), doomed(first));
+    Rows doomed = no_lanes();
+    Rows so_far = no_lanes();
+    Rows earlier = no_lanes();
+    test(first, TwoRays{doomed, so_far, earlier});
+    const Rows kept = without(load(lanes + first), doomed);
     store(kept, lanes + first);
     left |= Bitboard{filled_rows(kept)} << first;
   });
   return left;
 }
 
-template <class Sweep>
-HWY_INLINE Bitboard strike_out_two_rays(Row* lanes, Bitboard rows, Sweep&& sweep) {
-  return strike_out(lanes, rows, [&](int first) HWY_ATTR {
-    Rows in_this_group = no_lanes();
-    Rows earlier = no_lanes();
-    Rows twice = no_lanes();
-    TwoRays sink{in_this_group, earlier, twice};
-    sweep(first, sink);
-    return twice;
-  });
-}
-
 // The lane man's and the line man's moves stay within the block, so this needs no other tile.
-HWY_INLINE Bitboard test_inner_men(const Block& block, int number, Row* lanes, Bitboard rows) {
+HWY_FLATTEN inline Bitboard test_inner_men(const Block& block, int number, Row* lanes, Bitboard rows) {
   const Row* const many = block.pass.across.block(number) + Tile::many_offset;
   const Bitboard occupied = block.pass.shape.occupied(number);
   if (block.lane_man != nullptr)
-    rows = strike_out_two_rays(lanes, rows, [&](int first, TwoRays& sink) HWY_ATTR {
-      sweep_lane_man(*block.lane_man, load(many + first), hn::Or(each_row(occupied), load(&square_bits[first])), sink);
+    rows = strike_out(lanes, rows, [&](int first, const TwoRays& test) HWY_ATTR {
+      const Rows plane = load(many + first);
+      for_lane_rays(*block.lane_man, with_line_man(occupied, first),
+                    [&](const auto& ray) HWY_ATTR { test.add_lane_ray(ray, plane); });
     });
   if (block.line_man != nullptr)
-    rows = strike_out_two_rays(lanes, rows, [&](int first, TwoRays& sink) HWY_ATTR {
-      sweep_line_man(*block.line_man, many, first, occupied, sink);
+    rows = strike_out(lanes, rows, [&](int first, const TwoRays& test) HWY_ATTR {
+      for (const RaySweep& ray : block.line_man->rays) {
+        Rows full = no_lanes();
+        for_line_hops(*block.line_man, ray, first, each_row(all_squares), each_row(occupied),
+                      [&](int, const Hop& hop, Rows possible)
+                          HWY_ATTR { full = hn::OrAnd(full, possible, load(many + first + hop.delta)); });
+        test.add_full(full);
+        if (ray.ends_group) test.end_group();
+      }
     });
   return rows;
 }
 
-// For the block that has been entered.
-HWY_INLINE Bitboard test_block_moves(const Block& block, Row* lanes, Bitboard rows) {
-  return strike_out(lanes, rows, [&](int first) HWY_ATTR {
-    Rows so_far = no_lanes();
-    Rows earlier = no_lanes();
-    Rows twice = no_lanes();
-    int man = -1;
-    for (const BlockMove& move : block.moves()) {
-      if (move.man != man) so_far = earlier = no_lanes();
-      man = move.man;
-      const Rows hits = block_move_hits(move, Tile::many_offset, first);
-      twice = hn::OrAnd(twice, earlier, hits);
-      so_far = hn::Or(so_far, hits);
-      earlier = hn::OrAnd(earlier, so_far, each_row(move.ends_group));
-    }
-    return twice;
+// For the block that has been entered. Returns the lanes that are left.
+HWY_INLINE Rows test_block_moves(const Block& block, int first, Rows lanes) {
+  Rows doomed = no_lanes();
+  Rows so_far = no_lanes();
+  Rows earlier = no_lanes();
+  const TwoRays test{doomed, so_far, earlier};
+  block.moves.for_each_man([&](std::span<const BlockMove> moves) HWY_ATTR {
+    for (const BlockMove& move : moves)
+      test.add_block_move(move, possible_lanes(move, first, load(move.seen + Tile::many_offset + first)));
+    test.end_man();
   });
+  return without(lanes, doomed);
 }
 
 }  // namespace ducktb::HWY_NAMESPACE

@@ -1,0 +1,238 @@
+// The sieve: settles the entries of a block whose survivors can be counted without naming them, and lists the good
+// moves of the rest. Highway compiles this once for each instruction set.
+#if defined(DUCKTB_KERNELS_SIEVE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef DUCKTB_KERNELS_SIEVE_INL
+#undef DUCKTB_KERNELS_SIEVE_INL
+#else
+#define DUCKTB_KERNELS_SIEVE_INL
+#endif
+
+#include "kernels/two_rays-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ducktb::HWY_NAMESPACE {
+
+// For each set of eight rows, their numbers in rising order.
+constexpr auto rows_in_order = [] {
+  std::array<std::array<std::uint8_t, most_vector_rows>, 256> numbers{};
+  for (unsigned rows = 0; rows < numbers.size(); ++rows) {
+    std::size_t size = 0;
+    for (const int row : SquaresOf(rows)) numbers[rows][size++] = static_cast<std::uint8_t>(row);
+  }
+  return numbers;
+}();
+
+// A list in a LabelledSets.
+struct SetList {
+  explicit SetList(LabelledSets& room) : sets(room.sets.data()), labels(room.labels.data()) {}
+
+  // Adds the rows that have a lane set, labelled from `label` on.
+  // Highway's Compress would do, but g++ 12 has it copy a table of 2 KiB at each call.
+  HWY_INLINE void add_filled(Rows rows, std::uint32_t label) {
+    const hn::Rebind<std::uint32_t, Tag> halves;
+    const std::uint8_t filled = filled_rows(rows);
+    const auto order = hn::PromoteTo(halves, hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), rows_in_order[filled].data()));
+    store(hn::TableLookupLanes(rows, hn::IndicesFromVec(Tag(), hn::PromoteTo(Tag(), order))), sets + size);
+    hn::StoreU(hn::Add(order, hn::Set(halves, label)), halves, labels + size);
+    size += count(filled);
+  }
+
+  // Keeps the set only if told to, and takes no branch to decide.
+  HWY_INLINE void add_if(bool keep, Bitboard set, std::uint32_t label) {
+    sets[size] = set;
+    labels[size] = label;
+    size += static_cast<std::size_t>(keep);
+  }
+
+  Bitboard* sets;
+  std::uint32_t* labels;
+  std::size_t size = 0;
+};
+
+// Many squares survive if all good moves lie on one ray, and the nearest has two empty blockers or more.
+struct OneRay {
+  Rows& unclear;
+  Rows& so_far;
+
+  HWY_INLINE void add_near(Rows good) const { unclear = hn::Or(unclear, good); }
+  HWY_INLINE void add_ray(Rows good) const {
+    unclear = hn::OrAnd(unclear, so_far, good);
+    so_far = hn::Or(so_far, good);
+  }
+};
+
+// The tests and the list of good moves for one vector of rows.
+class VectorSieve {
+ public:
+  HWY_INLINE VectorSieve(const Block& block, int first, const Rows& open, const TwoRays& two_rays,
+                         const OneRay& one_ray)
+      : block_(block),
+        first_(first),
+        open_(open),
+        two_rays_(two_rays),
+        one_ray_(one_ray),
+        begin_(block.scratch.good_vectors.data()),
+        end_(begin_) {}
+
+  HWY_INLINE void add_block_moves() {
+    auto label = static_cast<std::uint32_t>(block_.moves.first_number() * block_rows + first_);
+    Rows good_so_far = no_lanes();
+    block_.moves.for_each_man([&](std::span<const BlockMove> moves) HWY_ATTR {
+      for (const BlockMove& move : moves) {
+        const Rows possible = possible_lanes(move, first_, open_);
+        const Rows good = hn::And(possible, load(move.seen + first_));
+        const Rows full = hn::And(possible, load(move.seen + Tile::many_offset + first_));
+        two_rays_.add_block_move(move, full);
+        one_ray_.so_far = hn::OrAnd(one_ray_.so_far, good_so_far, each_row(move.starts_ray));
+        one_ray_.unclear = hn::OrAnd(one_ray_.unclear, good, hn::Or(one_ray_.so_far, each_row(move.near)));
+        good_so_far = hn::Or(good_so_far, good);
+        list(good, full, std::exchange(label, label + block_rows));
+      }
+      two_rays_.end_man();
+    });
+    one_ray_.so_far = good_so_far;
+    const auto near_victim = hn::TestBit(each_row(block_.moves.rows_near_victim()), load(&square_bits[first_]));
+    one_ray_.add_near(hn::IfThenElseZero(near_victim, good_so_far));
+  }
+
+  HWY_INLINE void add_line_man(const SweepPlan& plan) {
+    const Rows still = each_row(block_.occupied);
+    const Row* const rows = block_.across + first_;
+    for (const RaySweep& ray : plan.rays) {
+      Rows good = no_lanes();
+      for_line_hops(plan, ray, first_, open_, still, [&](int index, const Hop& hop, Rows possible) HWY_ATTR {
+        const auto capturing = [&]() HWY_ATTR { return capturing_lanes(hop_targets(hop, first_), still); };
+        good = hn::Or(good, add_move(index * block_rows + first_, rows + hop.delta, possible, hop.passed, capturing));
+      });
+      one_ray_.add_ray(good);
+      if (ray.ends_group) two_rays_.end_group();
+    }
+    two_rays_.end_man();
+  }
+
+  // His moves are not listed. Returns the lanes in which he has a good one.
+  HWY_INLINE Rows add_lane_man(const SweepPlan& plan) const {
+    const Rows any = load(block_.across + first_);
+    const Rows many = load(block_.across + Tile::many_offset + first_);
+    const bool tested = block_.pass.role == Role::defender;  // by test_inner_men
+    Rows has_good = no_lanes();
+    for_lane_rays(plan, with_line_man(block_.occupied, first_), [&](const auto& ray) HWY_ATTR {
+      const Rows first_hop = ray.first_hop(any);
+      const Rows good = ray.any_hop(first_hop);
+      one_ray_.add_near(hn::OrAnd(first_hop, good, ray.before(ray.before(ray.occupied))));
+      one_ray_.add_ray(good);
+      has_good = hn::Or(has_good, good);
+      if (!tested) two_rays_.add_lane_ray(ray, many);
+    });
+    return has_good;
+  }
+
+  HWY_INLINE void list_rows(Rows unclear, SetList& full, SetList& partial) const {
+    for (const GoodVector& listed : std::span(begin_, end_)) {
+      const std::uint32_t label = listed.label;
+      const Rows full_lanes = hn::And(load(listed.full.rows.data()), unclear);
+      const Rows good_lanes = hn::And(load(listed.good.rows.data()), unclear);
+      full.add_filled(full_lanes, label);
+      partial.add_filled(without(good_lanes, full_lanes), label);
+    }
+  }
+
+ private:
+  // Returns the lanes in which it is good.
+  template <class Capturing>
+  HWY_INLINE Rows add_move(std::uint32_t label, const Row* targets, Rows possible, int passed, Capturing&& capturing) {
+    const Rows good = hn::And(possible, load(targets));
+    const Rows full = hn::And(possible, load(targets + Tile::many_offset));
+    two_rays_.add_full(full);
+    if (passed == 0) {
+      two_rays_.add_unblockable(full, capturing());
+      one_ray_.add_near(good);
+    } else if (passed == 1) {
+      one_ray_.add_near(hn::And(good, capturing()));
+    }
+    list(good, full, label);
+    return good;
+  }
+
+  HWY_INLINE void list(Rows good, Rows full, std::uint32_t label) {
+    store(good, end_->good.rows.data());
+    store(full, end_->full.rows.data());
+    end_->label = label;
+    end_ += static_cast<std::size_t>(!is_empty(good));
+  }
+
+  const Block& block_;
+  int first_;
+  const Rows& open_;
+  const TwoRays& two_rays_;
+  const OneRay& one_ray_;
+  GoodVector* begin_;
+  GoodVector* end_;
+};
+
+// What the sieve leaves to be done in a block. Its scratch memory holds the lanes.
+struct Sifted {
+  SetList full;
+  SetList partial;
+  Bitboard lane_man_rows = 0;
+  Bitboard rows = 0;  // that change, or may
+};
+
+// A square that leaves no move survives for neither role, so such entries must not be settled by their good moves.
+inline std::span<const Stalemate> stalemates_of(const Block& block) {
+  const std::span<const Stalemate> all = block.pass.stalemates;
+  return {std::ranges::lower_bound(all, block.first_row, {}, &Stalemate::row),
+          std::ranges::lower_bound(all, block.first_row + block_rows, {}, &Stalemate::row)};
+}
+
+HWY_INLINE Rows stalemate_lanes(const Block& block, int first) {
+  if (HWY_LIKELY(block.pass.stalemates.empty())) return no_lanes();
+  BlockRows lanes{};
+  for (const Stalemate& stalemate : stalemates_of(block)) lanes[stalemate.row % block_rows] |= bit(stalemate.lane);
+  return load(&lanes[first]);
+}
+
+HWY_NOINLINE HWY_FLATTEN Sifted sift(Block& block) {
+  Workspace::Scratch& scratch = block.scratch;
+  SetList full(scratch.full);
+  SetList partial(scratch.partial);
+  Bitboard lane_man_rows = 0;
+  Bitboard rows = 0;
+  for_vectors(block.busy_rows, [&](int first) HWY_ATTR {
+    block.prefetch_next_vector();
+    Rows open = load(block.todo + first);
+    if (block.pass.role == Role::defender) {
+      open = test_block_moves(block, first, open);
+      if (is_empty(open)) return;
+    }
+    Rows doomed = no_lanes();
+    Rows full_so_far = no_lanes();
+    Rows full_earlier = no_lanes();
+    Rows unclear = stalemate_lanes(block, first);
+    Rows good_so_far = no_lanes();
+    const TwoRays two_rays{doomed, full_so_far, full_earlier};
+    const OneRay one_ray{unclear, good_so_far};
+    VectorSieve sieve(block, first, open, two_rays, one_ray);
+    sieve.add_block_moves();
+    if (block.line_man != nullptr) sieve.add_line_man(*block.line_man);
+    const Rows lane_man_good = block.lane_man != nullptr ? sieve.add_lane_man(*block.lane_man) : no_lanes();
+
+    const Rows alive = without(open, doomed);
+    unclear = hn::And(unclear, alive);
+    const Rows spared = without(alive, unclear);
+    store(unclear, &scratch.unclear[first]);
+    store(spared, &scratch.spared[first]);
+    store(hn::And(unclear, lane_man_good), &scratch.lane_man_good[first]);
+    lane_man_rows |= Bitboard{filled_rows(hn::And(unclear, lane_man_good))} << first;
+    const Rows flips =
+        hn::Or(hn::Xor(spared, load(block.own + first)), hn::Xor(spared, load(block.own + Tile::many_offset + first)));
+    rows |= Bitboard{filled_rows(hn::OrAnd(unclear, flips, open))} << first;
+    if (!is_empty(unclear)) sieve.list_rows(unclear, full, partial);
+  });
+  return {full, partial, lane_man_rows, rows};
+}
+
+}  // namespace ducktb::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
