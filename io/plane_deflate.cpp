@@ -4,7 +4,6 @@
 
 #include <bit>
 
-#include "io/huffman.h"
 #include "io/plane_tokens.h"
 
 // The numbers in this file are those of RFC 1950 and RFC 1951.
@@ -12,32 +11,10 @@
 namespace ducktb {
 namespace {
 
-constexpr std::size_t token_kinds = 256 * match_distances.size();
 constexpr unsigned end_of_block = 256;
 constexpr unsigned shortest_match = 3;
 constexpr unsigned longest_word = 13;  // so that a whole match fits 32 bits
 constexpr std::array<int, 19> length_code_order{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15};
-
-class BitWriter {
- public:
-  explicit BitWriter(std::uint8_t* out) : out_(out) {}
-
-  void put(Codeword word) {
-    waiting_ |= std::uint64_t{word.bits} << count_;
-    count_ += word.length;
-    std::memcpy(out_, &waiting_, sizeof waiting_);
-    out_ += count_ / 8;
-    waiting_ >>= count_ & ~7U;
-    count_ %= 8;
-  }
-  void pad_to_byte() { put({0, (8 - count_) % 8}); }
-  std::uint8_t* end() const { return out_; }
-
- private:
-  std::uint8_t* out_;
-  std::uint64_t waiting_ = 0;
-  unsigned count_ = 0;
-};
 
 struct Symbol {
   unsigned number;
@@ -86,9 +63,25 @@ void write_block_header(std::vector<Codeword> words, const std::vector<Codeword>
   for (const Symbol& symbol : symbols) out.put(code[symbol.number].followed_by(symbol.extra));
 }
 
+using TokenCounts = std::array<std::uint32_t, token_kinds>;
+
+// Neighbours are often equal, and counting them in one place would make each wait for the last.
+TokenCounts count_tokens(std::span<const Token> tokens) {
+  TokenCounts even{};
+  TokenCounts odd{};
+  for (; tokens.size() >= 4; tokens = tokens.subspan(4)) {
+    ++even[tokens[0]];
+    ++odd[tokens[1]];
+    ++even[tokens[2]];
+    ++odd[tokens[3]];
+  }
+  for (const Token token : tokens) ++even[token];
+  for (std::size_t token = 0; token < token_kinds; ++token) even[token] += odd[token];
+  return even;
+}
+
 void write_block(std::span<const Token> tokens, bool last, BitWriter& writer) {
-  std::array<std::uint32_t, token_kinds> uses{};
-  for (const Token token : tokens) ++uses[token];
+  const TokenCounts uses = count_tokens(tokens);
   std::vector<unsigned> used;
   used.reserve(token_kinds);
   std::array<std::uint32_t, 286> symbol_counts{};
@@ -111,10 +104,8 @@ void write_block(std::span<const Token> tokens, bool last, BitWriter& writer) {
       words[token] =
           words[token].followed_by(distances[distance_of(token).number]).followed_by(distance_of(token).extra);
   }
-  BitWriter out = writer;  // a copy, which the bytes written cannot alias, stays in registers
-  for (const Token token : tokens) out.put(words[token]);
-  out.put(symbols[end_of_block]);
-  writer = out;
+  put_tokens(tokens, words, writer);
+  writer.put(symbols[end_of_block]);
 }
 
 }  // namespace

@@ -1,107 +1,76 @@
 #include "io/plane_tokens.h"
 
+#include <bit>
+
 #include "chess/types.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "io/plane_tokens.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
-namespace ducktb {
-namespace {
+#include "io/plane_matches-inl.h"
 
-// One bit for each byte of a plane, with a clear word at either end.
-using ByteSet = std::array<std::uint64_t, longest_plane / 64 + 2>;
+HWY_BEFORE_NAMESPACE();
+namespace ducktb::HWY_NAMESPACE {
 
-// Of 64 bytes, those that equal the byte `distance` before them.
-std::uint64_t equal_bytes(const std::uint8_t* bytes, std::size_t distance) {
-  std::uint64_t equal = 0;
-#ifdef __SSE2__
-  for (int at = 0; at < 64; at += 16) {
-    const __m128i here = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes + at));
-    const __m128i before = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes + at - distance));
-    equal |= static_cast<std::uint64_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(here, before))) << at;
+// For each set of eight two-byte lanes, the numbers of their bytes in rising order.
+alignas(16) constexpr auto byte_pairs_in_order = [] {
+  std::array<std::array<std::uint16_t, 8>, 256> numbers{};
+  for (unsigned lanes = 0; lanes < numbers.size(); ++lanes) {
+    std::size_t size = 0;
+    for (const int lane : SquaresOf(lanes)) numbers[lanes][size++] = static_cast<std::uint16_t>(0x0100 + 0x0202 * lane);
   }
-#else
-  const std::uint8_t* const before = bytes - distance;
-  for (int at = 0; at < 64; ++at) equal |= static_cast<std::uint64_t>(bytes[at] == before[at]) << at;
-#endif
-  return equal;
+  return numbers;
+}();
+
+using WordTokens = std::array<Token, 64>;
+
+// Each byte as a token. A match still has the byte where its length belongs.
+HWY_INLINE void widen(const std::uint8_t* bytes, std::uint64_t low, std::uint64_t high, WordTokens& tokens) {
+  const hn::CappedTag<Token, 32> tag;
+  const auto flag = [&](std::uint64_t set, Token value) HWY_ATTR {
+    const auto bits = std::bit_cast<std::array<std::uint8_t, 8>>(set);
+    return hn::IfThenElseZero(hn::LoadMaskBits(tag, bits.data()), hn::Set(tag, value));
+  };
+  for (std::size_t at = 0; at < 64; at += hn::Lanes(tag)) {
+    const auto values = hn::PromoteTo(tag, hn::LoadU(hn::Rebind<std::uint8_t, decltype(tag)>(), bytes + at));
+    hn::StoreU(hn::Or3(values, flag(low >> at, 0x100), flag(high >> at, 0x200)), tag, &tokens[at]);
+  }
 }
 
-// Finds the matches of a whole plane with shifts and masks, where a parser would go byte by byte.
-class Matches {
- public:
-  explicit Matches(ByteSpan plane) : words_(plane.size() / 64) {
-    for (std::size_t kind = 1; kind < match_distances.size(); ++kind) {
-      const std::size_t distance = match_distances[kind];
-      // Every 256th byte stays a literal, which keeps each length within a byte.
-      for (std::size_t word = (distance + 63) / 64; word < words_; ++word)
-        equal_[kind][word + 1] = equal_bytes(&plane[word * 64], distance) & ~static_cast<std::uint64_t>(word % 4 == 0);
-    }
-    for (int at = 1; at < 64; ++at) equal_[1][1] |= static_cast<std::uint64_t>(plane[at] == plane[at - 1]) << at;
+// Adds the tokens that start at the `chosen` bytes of a word, and their places. Returns the lists' new size.
+HWY_INLINE std::size_t list_tokens(const WordTokens& all, std::uint64_t chosen, std::size_t first, Token* tokens,
+                                   std::uint16_t* starts, std::size_t size) {
+#if HWY_TARGET != HWY_SCALAR
+  const hn::Full128<Token> tag;
+  auto places = hn::Iota(tag, static_cast<Token>(first));
+  for (std::size_t at = 0; at < 64; at += 8, places = hn::Add(places, hn::Set(tag, 8))) {
+    const auto octet = static_cast<std::uint8_t>(chosen >> at);
+    const auto order = hn::Load(tag, byte_pairs_in_order[octet].data());
+    hn::StoreU(hn::TableLookupBytes(hn::LoadU(tag, &all[at]), order), tag, tokens + size);
+    hn::StoreU(hn::TableLookupBytes(places, order), tag, starts + size);
+    size += count(octet);
   }
-
-  // Takes the runs of at least `least` bytes that match at this distance and are not taken yet.
-  void take(unsigned kind, int least) {
-    ByteSet runs{};
-    for (std::size_t word = 1; word <= words_; ++word) runs[word] = equal_[kind][word] & ~(low_[word] | high_[word]);
-    for (int shift = 1; shift < least; shift *= 2)
-      for (std::size_t word = 1; word <= words_; ++word)
-        runs[word] &= runs[word] >> shift | runs[word + 1] << (64 - shift);
-    for (int shift = 1; shift < least; shift *= 2) {
-      const ByteSet seeds = runs;
-      for (std::size_t word = 1; word <= words_; ++word)
-        runs[word] |= seeds[word] << shift | seeds[word - 1] >> (64 - shift);
-    }
-    for (std::size_t word = 1; word <= words_; ++word) {
-      low_[word] |= (kind & 1) != 0 ? runs[word] : 0;
-      high_[word] |= (kind & 2) != 0 ? runs[word] : 0;
-    }
+#else
+  for (const int at : SquaresOf(chosen)) {
+    tokens[size] = all[at];
+    starts[size++] = static_cast<std::uint16_t>(first + at);
   }
+#endif
+  return size;
+}
 
-  // The two bits of each byte's index into match_distances.
-  std::uint64_t low(std::size_t word) const { return low_[word + 1]; }
-  std::uint64_t high(std::size_t word) const { return high_[word + 1]; }
-
-  std::uint64_t token_starts(std::size_t word) const {
-    const auto changes = [word](const ByteSet& set) { return set[word + 1] ^ (set[word + 1] << 1 | set[word] >> 63); };
-    return ~(low(word) | high(word)) | changes(low_) | changes(high_);
-  }
-
- private:
-  std::size_t words_;
-  std::array<ByteSet, match_distances.size()> equal_{};
-  ByteSet low_{};
-  ByteSet high_{};
-};
-
-struct MatchPass {
-  unsigned kind;
-  int least;  // a power of two
-};
-
-// Long matches first, so that short ones do not cut them up. Chosen by the sizes of the four- and five-man tables.
-constexpr std::array<MatchPass, 7> match_passes{{{1, 64}, {3, 32}, {2, 32}, {1, 16}, {3, 8}, {2, 8}, {1, 4}}};
-
-}  // namespace
-
-std::span<const Token> tokenize(ByteSpan plane) {
+HWY_FLATTEN inline std::size_t find_tokens(ByteSpan plane, Token* tokens, std::uint16_t* starts) {
   Matches matches(plane);
-  for (const MatchPass pass : match_passes) matches.take(pass.kind, pass.least);
-
-  thread_local std::vector<Token> token_buffer(longest_plane);
-  thread_local std::vector<std::uint16_t> start_buffer(longest_plane + 1);
-  Token* const tokens = token_buffer.data();
-  std::uint16_t* const starts = start_buffer.data();
+  choose(matches);
   std::size_t size = 0;
   for (std::size_t word = 0; word < plane.size() / 64; ++word) {
-    const std::uint64_t low = matches.low(word);
-    const std::uint64_t high = matches.high(word);
-    const std::uint8_t* const bytes = &plane[word * 64];
-    for (const int at : SquaresOf(matches.token_starts(word))) {
-      tokens[size] = static_cast<Token>((high >> at & 1) << 9 | (low >> at & 1) << 8 | bytes[at]);
-      starts[size++] = static_cast<std::uint16_t>(word * 64 + at);
-    }
+    const std::uint64_t chosen = matches.token_starts(word);
+    if (chosen == 0) continue;
+    alignas(64) WordTokens all;
+    widen(&plane[word * 64], matches.low(word), matches.high(word), all);
+    size = list_tokens(all, chosen, word * 64, tokens, starts, size);
   }
   starts[size] = static_cast<std::uint16_t>(plane.size());
 #pragma omp simd
@@ -109,7 +78,48 @@ std::span<const Token> tokenize(ByteSpan plane) {
     const auto match = static_cast<Token>((tokens[i] & 0xff00) | static_cast<Token>(starts[i + 1] - starts[i]));
     tokens[i] = tokens[i] > 0xff ? match : tokens[i];
   }
-  return {tokens, size};
+  return size;
+}
+
+// This is here for the shifts of BMI2.
+inline void write_tokens(std::span<const Token> tokens, const Codeword* words, BitWriter& writer) {
+  BitWriter out = writer;  // a copy, which the bytes written cannot alias, stays in registers
+  constexpr std::size_t at_once = 4;
+  for (; tokens.size() >= at_once; tokens = tokens.subspan(at_once)) {
+    std::uint64_t bits = 0;
+    unsigned length = 0;
+    for (const Token token : tokens.first<at_once>()) {
+      bits |= std::uint64_t{words[token].bits} << length % 64;
+      length += words[token].length;
+    }
+    if (HWY_LIKELY(length <= BitWriter::most_bits))
+      out.put(bits, length);
+    else
+      for (const Token token : tokens.first<at_once>()) out.put(words[token]);
+  }
+  for (const Token token : tokens) out.put(words[token]);
+  writer = out;
+}
+
+}  // namespace ducktb::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ducktb {
+
+HWY_EXPORT(find_tokens);
+HWY_EXPORT(write_tokens);
+
+std::span<const Token> tokenize(ByteSpan plane) {
+  constexpr std::size_t room = longest_plane + 8;
+  thread_local std::vector<Token> tokens(room);
+  thread_local std::vector<std::uint16_t> starts(room);
+  return {tokens.data(), HWY_DYNAMIC_DISPATCH(find_tokens)(plane, tokens.data(), starts.data())};
+}
+
+void put_tokens(std::span<const Token> tokens, const std::array<Codeword, token_kinds>& words, BitWriter& writer) {
+  HWY_DYNAMIC_DISPATCH(write_tokens)(tokens, words.data(), writer);
 }
 
 }  // namespace ducktb
+#endif

@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "io/bit_writer.h"
 #include "table/bytes.h"
 
 namespace ducktb {
@@ -12,10 +13,13 @@ constexpr std::array<int, 4> match_distances{0, 1, 64, 4096};
 
 // Its high byte is 0 for a literal, with the value below, or an index into match_distances, with the length below.
 using Token = std::uint16_t;
+constexpr std::size_t token_kinds = 256 * match_distances.size();
 
 constexpr std::size_t longest_plane = 32768;
 
 // The plane has a multiple of 64 bytes. The tokens last until this thread's next call.
 std::span<const Token> tokenize(ByteSpan plane);
+
+void put_tokens(std::span<const Token> tokens, const std::array<Codeword, token_kinds>& words, BitWriter& writer);
 
 }  // namespace ducktb

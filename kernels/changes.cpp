@@ -16,7 +16,7 @@ void add_twins(const Changes& half, Role role, Rules rules, Changes& whole) {
   for (int change = 0; change < half.count; ++change) {
     const Row any = half.any_flips[change];
     const Row many = half.many_flips[change];
-    const Row given_square = rules != Rules::duck ? 0 : role == Role::attacker ? many & ~any : any & ~many;
+    const Row given_square = lanes_given_square(role, rules, any, many);
     const int block = half.rows[change] / block_rows;
     const int line = half.rows[change] % block_rows;
     origins[block * block_rows + line] = origins[line * block_rows + block] = {

@@ -9,7 +9,8 @@ namespace ducktb {
 // Vector loops may run this many bytes past the end of what they need.
 constexpr int vector_slack = 64;
 
-// What one ply does to one tile, in rising order of row. It is a thread's scratch space, with room for any tile.
+// What one ply does to one tile, in rising order of row if a pass made it. It is a thread's scratch space, with room
+// for any tile.
 struct Changes {
   int count = 0;
   int square_count = 0;
@@ -30,6 +31,11 @@ struct Changes {
     count += static_cast<int>((any | many) != 0);
   }
 };
+
+// The lanes that these flips leave with a sole survivor.
+constexpr Row lanes_given_square(Role role, Rules rules, Row any_flips, Row many_flips) {
+  return rules != Rules::duck ? 0 : role == Role::attacker ? many_flips & ~any_flips : any_flips & ~many_flips;
+}
 
 // Copies each row of `half` to itself and to its twin: see TileShape::has_twins.
 void add_twins(const Changes& half, Role role, Rules rules, Changes& whole);

@@ -12,12 +12,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
 
-// Both helpers pick bytes by a mask. AVX-512 VBMI2 has instructions for that, which Highway 1.0 does not offer.
-
-// Lists the squares of the lanes in `now`: from `fresh` for those that are new, else from `old`.
+// Lists the squares of the lanes in `now`: from `fresh` for those that are new, else from `old`. It may read and write
+// a vector past their ends.
 HWY_INLINE void merge_squares(Row before, Row now, const std::uint8_t* old, const std::uint8_t* fresh,
                               std::uint8_t* out) {
 #if HWY_TARGET == HWY_AVX3_DL
+  // Highway 1.0 does not offer these instructions of AVX-512 VBMI2.
   const __m512i kept = _mm512_maskz_expand_epi8(before, _mm512_loadu_si512(old));
   const __m512i all = _mm512_mask_expand_epi8(kept, now & ~before, _mm512_loadu_si512(fresh));
   _mm512_storeu_si512(out, _mm512_mask_compress_epi8(all, now, all));
@@ -27,24 +27,6 @@ HWY_INLINE void merge_squares(Row before, Row now, const std::uint8_t* old, cons
     const auto is_new = static_cast<unsigned>(!contains(before, lane));
     *out++ = static_cast<std::uint8_t>(kept ^ ((kept ^ *fresh) & -is_new));
     fresh += is_new;
-  }
-#endif
-}
-
-// May write up to 64 bytes.
-HWY_INLINE void write_lane_events(Row any, Row many, std::uint8_t* out) {
-#if HWY_TARGET == HWY_AVX3_DL
-  __m512i events = hn::Iota(hn::Full512<std::uint8_t>(), 0).raw;
-  events = _mm512_mask_add_epi8(events, any, events, _mm512_set1_epi8(static_cast<char>(event::any)));
-  events = _mm512_mask_add_epi8(events, many, events, _mm512_set1_epi8(static_cast<char>(event::many)));
-  _mm512_storeu_si512(out, _mm512_mask_compress_epi8(events, any | many, events));
-#else
-  // Four at a time, needed or not, so that most rows take the same branch.
-  for (Row rest = any | many; rest != 0;) {
-    for (int i = 0; i < 4; ++i, rest &= rest - 1) {
-      const Square lane = lowest(rest | bit(63));
-      *out++ = static_cast<std::uint8_t>(lane + (any >> lane & 1) * event::any + (many >> lane & 1) * event::many);
-    }
   }
 #endif
 }
@@ -68,17 +50,60 @@ inline void apply(const Changes& changes, Rules rules, Tile& tile) {
   }
 }
 
-// Returns how many bytes it wrote.
-inline std::size_t write_events(const Changes& changes, std::uint8_t* const events) {
-  std::uint8_t* out = events;
-  int row = -1;
-  for (int i = 0; i < changes.count; ++i) {
-    out = write_row_events(out, row, changes.rows[i]);
-    row = changes.rows[i];
-    write_lane_events(changes.any_flips[i], changes.many_flips[i], out);
-    out += count(changes.any_flips[i] | changes.many_flips[i]);
+// A row with more flips than this goes into a record whole. That takes little more room, and far less time.
+constexpr int most_events_in_row = 4;
+
+// Writes the events that lead from one row to a later one. A record starts before row 0.
+HWY_INLINE std::uint8_t* write_row_events(std::uint8_t* out, int from, int to) {
+  int distance = to - from;
+  for (; distance > 64; distance -= 64) *out++ = event::lane;
+  *out++ = static_cast<std::uint8_t>(distance - 1);
+  return out;
+}
+
+// Always writes as many as a row may have, so as to take no branch.
+HWY_INLINE void write_lane_events(Row any, Row many, std::uint8_t* out) {
+  Row rest = any | many;
+  for (int i = 0; i < most_events_in_row; ++i, rest &= rest - 1) {
+    const Square lane = lowest(rest) % 64;
+    out[i] = static_cast<std::uint8_t>(lane + (any >> lane & 1) * event::any + (many >> lane & 1) * event::many);
   }
-  return out - events;
+}
+
+// Returns how many entries change.
+inline std::size_t write_record(const Changes& changes, int ply, Role role, Rules rules, RecordParts& parts,
+                                Bytes& track) {
+  std::uint8_t* events = parts.events.data();
+  std::uint8_t* whole_rows = parts.whole_rows.data();
+  std::uint8_t* event_squares = parts.squares.data();
+  std::uint8_t* whole_squares = parts.whole_squares.data();
+  const std::uint8_t* squares = changes.squares.data();
+  const std::span rows(changes.rows.data(), changes.count);
+  const Row* const any_flips = changes.any_flips.data();
+  const Row* const many_flips = changes.many_flips.data();
+  std::size_t entries = 0;
+  int last_row = -1;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const WholeRow whole{any_flips[i], many_flips[i], rows[i]};
+    const int flips = count(whole.any_flips | whole.many_flips);
+    const int given = count(lanes_given_square(role, rules, whole.any_flips, whole.many_flips));
+    if (flips > most_events_in_row) {
+      std::memcpy(std::exchange(whole_rows, whole_rows + sizeof whole), &whole, sizeof whole);
+      std::memcpy(std::exchange(whole_squares, whole_squares + given), squares, vector_slack);
+    } else {
+      events = write_row_events(events, std::exchange(last_row, rows[i]), rows[i]);
+      write_lane_events(whole.any_flips, whole.many_flips, std::exchange(events, events + flips));
+      std::memcpy(std::exchange(event_squares, event_squares + given), squares, most_events_in_row);
+    }
+    squares += given;
+    entries += flips;
+  }
+  event_squares = std::copy(parts.whole_squares.data(), whole_squares, event_squares);
+  append_record(track, {ply,
+                        {parts.events.data(), events},
+                        {parts.whole_rows.data(), whole_rows},
+                        {parts.squares.data(), event_squares}});
+  return entries;
 }
 
 }  // namespace ducktb::HWY_NAMESPACE

@@ -16,6 +16,7 @@
 #include "kernels/duck_merge-inl.h"
 #include "kernels/marking-inl.h"
 #include "kernels/orthodox_merge-inl.h"
+#include "kernels/paint-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
@@ -48,7 +49,8 @@ namespace ducktb {
 
 HWY_EXPORT(mark_and_merge);
 HWY_EXPORT(apply);
-HWY_EXPORT(write_events);
+HWY_EXPORT(write_record);
+HWY_EXPORT(paint_track);
 HWY_EXPORT(target_name);
 
 Workspace::Workspace() : scratch(std::make_unique<Scratch>()) { scratch->survivors.fill(all_squares); }
@@ -66,11 +68,13 @@ void apply_changes(const Workspace& workspace, Rules rules, Tile& tile) {
   HWY_DYNAMIC_DISPATCH(apply)(workspace.changes, rules, tile);
 }
 
-void record_changes(Workspace& workspace, int ply, Bytes& track) {
-  const Changes& changes = workspace.changes;
-  std::uint8_t* const events = workspace.scratch->events.data();
-  const std::size_t size = HWY_DYNAMIC_DISPATCH(write_events)(changes, events);
-  append_record(track, ply, {events, size}, ByteSpan(changes.squares).first(changes.square_count));
+std::size_t record_changes(Workspace& workspace, int ply, Role role, Rules rules, Bytes& track) {
+  return HWY_DYNAMIC_DISPATCH(write_record)(workspace.changes, ply, role, rules, workspace.scratch->record_parts,
+                                            track);
+}
+
+void paint(ByteSpan track, Role role, Rules rules, Values& values, std::size_t first) {
+  HWY_DYNAMIC_DISPATCH(paint_track)(track, role, rules, values, first);
 }
 
 const char* instruction_set() { return HWY_DYNAMIC_DISPATCH(target_name)(); }

@@ -4,6 +4,7 @@
 
 #include "kernels/sweep_plan.h"
 #include "kernels/tile_start.h"
+#include "table/chunk.h"
 #include "table/symmetry.h"
 
 // The merge for one ply, 64 positions to a word. docs/algorithm.md derives it.
@@ -64,7 +65,11 @@ void run_pass(const TilePass& pass, Workspace& workspace);
 
 // Both take workspace.changes.
 void apply_changes(const Workspace& workspace, Rules rules, Tile& tile);
-void record_changes(Workspace& workspace, int ply, Bytes& track);
+// The rows must be in rising order. Returns how many entries change.
+std::size_t record_changes(Workspace& workspace, int ply, Role role, Rules rules, Bytes& track);
+
+// Writes a track's scores and squares into `values`, where the tile's entries start at `first`.
+void paint(ByteSpan track, Role role, Rules rules, Values& values, std::size_t first);
 
 // The instruction set that they use on this machine.
 const char* instruction_set();

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "kernels/row_kernel.h"
+#include "kernels/track.h"
 
 namespace ducktb {
 
@@ -59,6 +60,21 @@ struct alignas(64) GoodVector {
   std::uint32_t label;
 };
 
+// Room for any record. Few of its pages are ever touched.
+struct RecordParts {
+  RecordParts() {
+    events.allocate(std::size_t{most_tile_rows} * 8);
+    whole_rows.allocate(most_tile_rows * sizeof(WholeRow));
+    squares.allocate(most_tile_rows * 64 + vector_slack);
+    whole_squares.allocate(squares.size());
+  }
+
+  Buffer<std::uint8_t> events;
+  Buffer<std::uint8_t> whole_rows;
+  Buffer<std::uint8_t> squares;
+  Buffer<std::uint8_t> whole_squares;
+};
+
 struct Workspace::Scratch {
   alignas(64) std::array<Row, most_tile_rows> marks{};  // all clear between passes
   alignas(64) std::array<Row, most_tile_rows> todo{};
@@ -79,7 +95,7 @@ struct Workspace::Scratch {
   // The targets of an entry's good moves with the lane man. The label is the row times 64, plus the lane.
   LabelledSets lane_targets;
   Changes twinned;
-  Bytes events = Bytes(most_tile_rows * 65 + 2 * vector_slack);
+  RecordParts record_parts;
 
   void make_room(std::size_t most_moves) {
     if (moves.size() >= most_moves) return;

@@ -3,52 +3,22 @@
 #include <algorithm>
 
 namespace ducktb {
-namespace {
-
-// Lanes flip at random, so these loops choose with arithmetic. A branch would be guessed wrong half the time.
-constexpr std::size_t rows_passed(unsigned byte) { return byte < event::any ? byte + 1 : 0; }
-
-void paint_orthodox(const Record& record, std::uint16_t code, std::uint16_t* score) {
-  std::size_t row = -1;
-  for (const unsigned byte : record.events) {
-    row += rows_passed(byte);
-    std::uint16_t& slot = score[row * 64 + (byte & event::lane)];
-    slot |= code & -(byte >> 6 & 1);
-  }
-}
-
-void paint_duck(const Record& record, std::uint16_t code, unsigned gives_square, Values& values, std::size_t first) {
-  std::uint16_t* const score = &values.score[first];
-  std::uint16_t* const second = &values.second[first];
-  std::uint8_t* const square = &values.square[first];
-  // Starts one early, so that no read falls past the record's end.
-  const std::uint8_t* given = record.squares.data() - 1;
-  std::size_t row = -1;
-  for (const unsigned byte : record.events) {
-    row += rows_passed(byte);
-    const std::size_t entry = row * 64 + (byte & event::lane);
-    const auto takes_square = static_cast<unsigned>((byte & ~event::lane) == gives_square);
-    given += takes_square;
-    score[entry] |= code & -(byte >> 6 & 1);
-    second[entry] |= code & -(byte >> 7);
-    square[entry] |= *given & -takes_square;
-  }
-}
-
-}  // namespace
 
 Record TrackReader::next() {
   ByteReader reader(rest_);
   const auto header = reader.get<RecordHeader>();
-  const Record record{header.ply, reader.take(header.events), reader.take(header.squares)};
-  rest_ = rest_.subspan(sizeof header + header.events + header.squares);
+  const Record record{header.ply, reader.take(header.events), reader.take(header.whole_rows * sizeof(WholeRow)),
+                      reader.take(header.squares)};
+  rest_ = rest_.subspan(sizeof header + record.events.size() + record.whole_rows.size() + record.squares.size());
   return record;
 }
 
-void append_record(Bytes& track, int ply, ByteSpan events, ByteSpan squares) {
-  put(track, RecordHeader{ply, static_cast<std::uint32_t>(events.size()), static_cast<std::uint32_t>(squares.size())});
-  track.insert(track.end(), events.begin(), events.end());
-  track.insert(track.end(), squares.begin(), squares.end());
+void append_record(Bytes& track, const Record& record) {
+  put(track, RecordHeader{static_cast<std::int16_t>(record.ply), static_cast<std::uint16_t>(record.whole_row_count()),
+                          static_cast<std::uint32_t>(record.events.size()),
+                          static_cast<std::uint32_t>(record.squares.size())});
+  for (const ByteSpan part : {record.events, record.whole_rows, record.squares})
+    track.insert(track.end(), part.begin(), part.end());
 }
 
 void decode(const Record& record, Changes& changes) {
@@ -69,21 +39,16 @@ void decode(const Record& record, Changes& changes) {
     any_flips[done] = any;
     many_flips[done] = many;
   }
-  changes.count = static_cast<int>(done) + 1;
+  done += static_cast<std::size_t>(!record.events.empty());
+  for (std::size_t index = 0; index < record.whole_row_count(); ++index, ++done) {
+    const WholeRow whole = record.whole_row(index);
+    rows[done] = whole.row;
+    any_flips[done] = whole.any_flips;
+    many_flips[done] = whole.many_flips;
+  }
+  changes.count = static_cast<int>(done);
   changes.square_count = static_cast<int>(record.squares.size());
   std::ranges::copy(record.squares, changes.squares.begin());
-}
-
-void paint(ByteSpan track, Role role, Rules rules, Values& values, std::size_t first) {
-  for (TrackReader reader(track); reader.next_ply() != no_ply;) {
-    const Record record = reader.next();
-    const bool attacker = role == Role::attacker;
-    const auto code = static_cast<std::uint16_t>(attacker ? code::win(record.ply) : code::loss(record.ply));
-    if (rules == Rules::duck)
-      paint_duck(record, code, attacker ? event::many : event::any, values, first);
-    else
-      paint_orthodox(record, code, &values.score[first]);
-  }
 }
 
 TrackBuilder::Ply& TrackBuilder::add_event(int ply, int row, unsigned event) {
@@ -122,7 +87,8 @@ Bytes TrackBuilder::finish() {
   Bytes track;
   for (std::size_t slot = 0; slot < plies_used_; ++slot) {
     Ply& list = plies_[slot];
-    if (!list.events.empty()) append_record(track, static_cast<int>(slot) + initial_ply, list.events, list.squares);
+    if (!list.events.empty())
+      append_record(track, {static_cast<int>(slot) + initial_ply, list.events, {}, list.squares});
     list.row = -1;
     list.events.clear();
     list.squares.clear();

@@ -1,14 +1,17 @@
 #pragma once
 
+#include <cstring>
+
 #include "kernels/changes.h"
 #include "table/bytes.h"
-#include "table/chunk.h"
+#include "table/score.h"
 
 // A track is a tile's history: a record of its changes for each ply that has some, in order. The same bytes are
 // the saved scores, the checkpoint, the message between ranks, and the way that smaller tables' results come in.
 //
-// A record is a header, event bytes, and the squares. An event's top two bits say whether `many` and `any` flip,
-// and its low six bits give the lane. If neither flips, it moves on by that many rows, plus one.
+// A record is a header, event bytes for the rows in which few lanes flip, the other rows whole, and the squares in the
+// same order. An event's top two bits say whether `many` and `any` flip, and its low six bits give the lane. If neither
+// flips, it moves on by that many rows, plus one.
 
 namespace ducktb {
 
@@ -23,15 +26,30 @@ constexpr unsigned lane = 0x3f;
 }  // namespace event
 
 struct RecordHeader {
-  std::int32_t ply;
+  std::int16_t ply;
+  std::uint16_t whole_rows;
   std::uint32_t events;
   std::uint32_t squares;
+};
+
+struct [[gnu::packed]] WholeRow {
+  Row any_flips;
+  Row many_flips;
+  std::uint16_t row;
 };
 
 struct Record {
   int ply;
   ByteSpan events;
+  ByteSpan whole_rows;
   ByteSpan squares;
+
+  std::size_t whole_row_count() const { return whole_rows.size() / sizeof(WholeRow); }
+  WholeRow whole_row(std::size_t index) const {
+    WholeRow row;
+    std::memcpy(&row, &whole_rows[index * sizeof row], sizeof row);
+    return row;
+  }
 };
 
 class TrackReader {
@@ -47,19 +65,11 @@ class TrackReader {
   ByteSpan rest_;
 };
 
-// Writes the events that lead from one row to a later one. A record starts before row 0.
-inline std::uint8_t* write_row_events(std::uint8_t* out, int from, int to) {
-  int distance = to - from;
-  for (; distance > 64; distance -= 64) *out++ = event::lane;
-  *out++ = static_cast<std::uint8_t>(distance - 1);
-  return out;
-}
+// Lanes flip at random, so loops over events choose with arithmetic. A branch would be guessed wrong half the time.
+constexpr std::size_t rows_passed(unsigned byte) { return byte < event::any ? byte + 1 : 0; }
 
-void append_record(Bytes& track, int ply, ByteSpan events, ByteSpan squares);
+void append_record(Bytes& track, const Record& record);
 void decode(const Record& record, Changes& changes);
-
-// Writes a track's scores and squares into `values`, where the tile's entries start at `first`.
-void paint(ByteSpan track, Role role, Rules rules, Values& values, std::size_t first);
 
 // Makes the track of entries whose values are known.
 class TrackBuilder {

@@ -1,7 +1,5 @@
 #include "build/assembly.h"
 
-#include "kernels/track.h"
-
 namespace ducktb {
 namespace {
 

@@ -227,10 +227,9 @@ class BatchSolver {
     if (workspace.changes.empty()) return;
     NodeState& state = store_[node];
     const std::size_t logged = state.log.size();
-    record_changes(workspace, ply_, state.log);
+    settled_.fetch_add(record_changes(workspace, ply_, role(node), rules_, state.log), std::memory_order_relaxed);
     const ByteSpan record = ByteSpan(state.log).subspan(logged);
     mail_.post(node, record);
-    settled_.fetch_add(TrackReader(record).next().events.size() - workspace.changes.count, std::memory_order_relaxed);
     schedule_[node].solved = true;
     schedule_[node].pending = !may_commit;
     if (may_commit)

@@ -16,7 +16,7 @@ namespace ducktb {
 namespace {
 
 // Raise it when tracks, tiles or batches change, so that older checkpoints count as foreign.
-constexpr int work_version = 2;
+constexpr int work_version = 3;
 constexpr std::uint64_t sheets_per_writeback = 64;
 
 TableInfo describe(const Material& material, const BuildOptions& options) {
