@@ -141,7 +141,7 @@ class Block {
     __builtin_prefetch(block + row);
     if (!has_duck_) return;
     __builtin_prefetch(block + Tile::many_offset + row);
-    __builtin_prefetch(block + Tile::places_offset + row / 2);
+    if (has_places_) __builtin_prefetch(block + Tile::places_offset + row / 2);
   }
 
   static HWY_INLINE void prefetch_plane(const Row* plane, Bitboard rows) {
@@ -150,7 +150,7 @@ class Block {
   }
 
   HWY_INLINE void prefetch_whole(const Row* block) const {
-    const int words = has_duck_ ? Tile::places_offset + block_rows / 2 : block_rows;
+    const int words = block_rows + (has_duck_ ? block_rows : 0) + (has_places_ ? block_rows / 2 : 0);
     for (int word = 0; word < words; word += 8) __builtin_prefetch(block + word);
   }
 
@@ -160,6 +160,7 @@ class Block {
   }
 
   bool has_duck_ = pass.variant.has_duck();
+  bool has_places_ = pass.own.keeps() == Squares::packed;
   std::array<Bitboard, 64> busy_rows_of_;
   Bitboard blocks_to_prefetch_ = 0;
   Bitboard rows_to_prefetch_ = 0;

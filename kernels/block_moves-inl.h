@@ -141,7 +141,7 @@ class BlockMoves {
     BlockMove* move = moves_ + outer_moves_;
     RowMove* row_move = row_moves_ + outer_moves_;
     const Row* const planes = pass_.across.block(0);
-    const std::size_t block_words = Tile::block_words(pass_.variant.rules);
+    const std::size_t block_words = Tile::block_words(pass_.across.keeps());
     Bitboard second_hops = 0;
     int group = -1;
     for (const Step& step : block_man_->piece->steps_from(pass_.shape.to_move, from)) {

@@ -31,7 +31,8 @@ HWY_INLINE void merge_squares(Row before, Row now, const std::uint8_t* old, cons
 #endif
 }
 
-inline void apply(const Changes& changes, Rules rules, Tile& tile) {
+inline void apply(const Changes& changes, Tile& tile) {
+  const Squares kept = tile.keeps();
   const std::uint8_t* fresh = changes.squares.data();
   for (int i = 0; i < changes.count; ++i) {
     Row* const words = tile.words(changes.rows[i]);
@@ -39,7 +40,10 @@ inline void apply(const Changes& changes, Rules rules, Tile& tile) {
     const Row many = words[Tile::many_offset] ^ changes.many_flips[i];
     const Row before = words[0] & ~words[Tile::many_offset];
     const Row now = any & ~many;
-    if (rules == Rules::duck && now != before) {
+    if (kept == Squares::direct) {
+      std::uint8_t* const squares = tile.direct_squares(changes.rows[i]);
+      for (const Square lane : SquaresOf(now & ~before)) squares[lane] = *fresh++;
+    } else if (kept == Squares::packed && now != before) {
       const std::uint8_t* old = nullptr;
       std::uint8_t* const squares = tile.move_squares(changes.rows[i], count(now), old);
       merge_squares(before, now, old, fresh, squares);

@@ -8,41 +8,32 @@
 #endif
 
 #include "kernels/sieve-inl.h"
+#include "kernels/survivors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
 
-// Calls visit(label, square) for each square of each set, and leaves a set once that returns false. Each round takes
-// one square from every set, so that no branch depends on their sizes. It uses the list up.
-template <class Visit>
-HWY_INLINE void for_each_listed(SetList list, Visit&& visit) {
-  while (list.size != 0) {
-    const std::size_t size = std::exchange(list.size, 0);
-    for (std::size_t i = 0; i < size; ++i) {
-      const Bitboard set = list.sets[i];
-      const std::uint32_t label = list.labels[i];
-      const bool goes_on = visit(std::size_t{label}, static_cast<std::size_t>(lowest(set)));
-      list.add_if(goes_on & more_than_one(set), set & (set - 1), label);
-    }
-  }
-}
-
-// Where in its tile's pool an entry's square is, if it has a sole survivor.
-HWY_INLINE std::size_t square_place(const Row* block, std::size_t line, std::size_t lane) {
+// Where an entry's square is, if it has a sole survivor. Else it is some byte that may be read.
+template <Squares kept>
+HWY_INLINE const std::uint8_t* square_of(const Row* block, const std::uint8_t* pool, std::size_t line,
+                                         std::size_t lane) {
+  if (kept == Squares::direct) return Tile::direct_squares(block, line) + lane;
   const Row sole = block[line] & ~block[line + Tile::many_offset];
-  return std::size_t{Tile::place(block, line)} + count(sole & (bit(lane) - 1));
+  return pool + Tile::place(block, line) + count(sole & (bit(lane) - 1));
 }
 
 // Narrows the survivors of each entry that the sieve leaves open: a good move spares its blockers, and its target's
 // sole survivor. A few lanes of each row are open, and no pattern tells which. So the work is done in stages over a
 // whole block, each a flat loop that takes no branch on the data.
+template <Squares kept>
 class DuckMerge {
  public:
   DuckMerge(Block& block, Changes& changes) : block_(block), scratch_(block.scratch), changes_(changes) {}
 
   HWY_INLINE void merge() {
-    const Sifted sifted = sift(block_);
+    Sifted sifted = sift(block_);
     prefetch_squares(sifted.partial);
+    if (is_dense(sifted.rows)) intersect_whole_rows(sifted);
     intersect_full(sifted.full);
     intersect_partial(sifted.partial);
     if (sifted.lane_man_rows != 0)
@@ -54,13 +45,41 @@ class DuckMerge {
 
  private:
   // Other tiles' squares are rarely in the cache, and this loop is short enough to have many on their way.
-  HWY_NOINLINE void prefetch_squares(SetList partial) const {
+  HWY_INLINE void prefetch_squares(SetList partial) const {
     const RowMove* const moves = scratch_.row_moves.data();
     for (const std::size_t label : std::span(partial.labels, partial.size)) {
       const RowMove& move = moves[label / block_rows];
-      __builtin_prefetch(move.pool + Tile::place(move.target, move.line_image[label % block_rows]));
+      __builtin_prefetch(square_of<kept>(move.target, move.pool, move.line_image[label % block_rows], 0));
     }
-    asm volatile("");
+  }
+
+  HWY_INLINE bool is_dense(Bitboard rows) const {
+    int lanes = 0;
+    for (const int line : SquaresOf(rows)) lanes += count(scratch_.unclear[line]);
+    return lanes >= 2 * lanes_worth_vectors(24) * count(rows);
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void intersect_whole_rows(Sifted& sifted) const {
+    const RowMove* const moves = scratch_.row_moves.data();
+    Bitboard* const survivors = scratch_.survivors.data();
+    sifted.full = take_out(sifted.full, [=](std::size_t label, Row lanes) HWY_ATTR {
+      if (count(lanes) < lanes_worth_vectors(24)) return false;
+      const RowMove& move = moves[label / block_rows];
+      const Rows blockers = each_row(move.blockers[label & move.line_mask]);
+      intersect_row(survivors + label % block_rows * 64, lanes, [&](int) HWY_ATTR { return blockers; });
+      return true;
+    });
+    if (kept != Squares::direct) return;
+    sifted.partial = take_out(sifted.partial, [=](std::size_t label, Row lanes) HWY_ATTR {
+      const RowMove& move = moves[label / block_rows];
+      if (count(lanes) < lanes_worth_vectors(24) || move.back != Symmetry().table()) return false;
+      const Rows blockers = each_row(move.blockers[label & move.line_mask]);
+      const std::uint8_t* const squares = Tile::direct_squares(move.target, move.line_image[label % block_rows]);
+      intersect_row(survivors + label % block_rows * 64, lanes, [&](int first) HWY_ATTR {
+        return hn::Or(blockers, hn::Shl(each_row(1), load_bytes(squares + first)));
+      });
+      return true;
+    });
   }
 
   HWY_NOINLINE void intersect_full(SetList full) const {
@@ -79,8 +98,8 @@ class DuckMerge {
     for_each_listed(partial, [=](std::size_t label, std::size_t lane) HWY_ATTR {
       const RowMove& move = moves[label / block_rows];
       const std::size_t line = label % block_rows;
-      const std::size_t place = square_place(move.target, move.line_image[line], move.lane_image[lane]);
-      survivors[line * 64 + lane] &= move.blockers[label & move.line_mask] | bit(move.back[move.pool[place]]);
+      const Square square = *square_of<kept>(move.target, move.pool, move.line_image[line], move.lane_image[lane]);
+      survivors[line * 64 + lane] &= move.blockers[label & move.line_mask] | bit(move.back[square]);
       return true;
     });
   }
@@ -118,7 +137,7 @@ class DuckMerge {
     for_each_listed(targets, [&](std::size_t entry, std::size_t to) HWY_ATTR {
       const std::size_t line = entry / 64;
       const Row is_sole = ~across[line + Tile::many_offset] >> to & 1;
-      const Square square = pool[square_place(across, line, to)] & 63;
+      const Square square = *square_of<kept>(across, pool, line, to) & 63;
       return (survivors[entry] &= layer.blockers[entry % 64][to] | is_sole << square) != 0;
     });
   }
@@ -138,26 +157,17 @@ class DuckMerge {
   HWY_INLINE void finish_row(int line) {
     const Row old_any = block_.own[line];
     const Row old_many = block_.own[line + Tile::many_offset];
-    const Row had_no_square = ~old_any | old_many;
-    const Bitboard empty = ~(block_.occupied | bit(line));
-    const Row todo = block_.todo[line];
-    Row any = scratch_.spared[line];
-    Row many = any;
-    Bitboard* const survivors = &scratch_.survivors[std::size_t{64} * line];
-    std::uint8_t* const squares = changes_.squares.data();
-    std::size_t square_count = changes_.square_count;
-    for (const Square lane : SquaresOf(scratch_.unclear[line])) {
-      const Bitboard left = survivors[lane] & empty & ~bit(lane);
-      survivors[lane] = all_squares;
-      const auto one_or_more = static_cast<Row>(left != 0);
-      const auto two_or_more = static_cast<Row>(more_than_one(left));
-      any |= one_or_more << lane;
-      many |= two_or_more << lane;
-      squares[square_count] = static_cast<std::uint8_t>(lowest(left));
-      square_count += (one_or_more ^ two_or_more) & had_no_square >> lane;
-    }
-    changes_.square_count = static_cast<int>(square_count);
-    changes_.add(block_.first_row + line, (any ^ old_any) & todo, (many ^ old_many) & todo);
+    const Row unclear = scratch_.unclear[line];
+    RowSurvivors row{
+        &scratch_.survivors[std::size_t{64} * line],     ~(block_.occupied | bit(line)), ~old_any | old_many,
+        changes_.squares.data() + changes_.square_count, scratch_.spared[line],          scratch_.spared[line]};
+    if (count(unclear) >= lanes_worth_vectors(40))
+      row.count_by_vectors(unclear);
+    else
+      row.count_by_lanes(unclear);
+    changes_.square_count = static_cast<int>(row.squares - changes_.squares.data());
+    changes_.add(block_.first_row + line, (row.any ^ old_any) & block_.todo[line],
+                 (row.many ^ old_many) & block_.todo[line]);
   }
 
   Block& block_;

@@ -25,15 +25,16 @@ inline void mark_and_merge(const TilePass& pass, Workspace& workspace) {
   Block block(pass, *workspace.scratch);
   if (pass.shape.blocks() == 1) block.prefetch_tile();
   mark(pass, workspace.scratch->marks.data());
-  DuckMerge duck(block, workspace.changes);
   // Most of a defender's marks fail on his inner men's moves alone, and then no other tile is read.
   const Bitboard busy_blocks = block.take_marks(pass.variant.has_duck() && pass.role == Role::defender,
                                                 [&](int number, Row* lanes, Bitboard rows)
                                                     HWY_ATTR { return test_inner_men(block, number, lanes, rows); });
   for (Bitboard blocks = busy_blocks; blocks != 0; blocks &= blocks - 1) {
     block.enter(lowest(blocks));
-    if (pass.variant.has_duck())
-      duck.merge();
+    if (pass.own.keeps() == Squares::direct)
+      DuckMerge<Squares::direct>(block, workspace.changes).merge();
+    else if (pass.own.keeps() == Squares::packed)
+      DuckMerge<Squares::packed>(block, workspace.changes).merge();
     else
       merge_orthodox(block, workspace.changes);
   }
@@ -64,9 +65,7 @@ void run_pass(const TilePass& pass, Workspace& workspace) {
   std::swap(workspace.changes, workspace.scratch->twinned);
 }
 
-void apply_changes(const Workspace& workspace, Rules rules, Tile& tile) {
-  HWY_DYNAMIC_DISPATCH(apply)(workspace.changes, rules, tile);
-}
+void apply_changes(const Workspace& workspace, Tile& tile) { HWY_DYNAMIC_DISPATCH(apply)(workspace.changes, tile); }
 
 std::size_t record_changes(Workspace& workspace, int ply, Role role, Rules rules, Bytes& track) {
   return HWY_DYNAMIC_DISPATCH(write_record)(workspace.changes, ply, role, rules, workspace.scratch->record_parts,

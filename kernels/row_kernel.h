@@ -64,7 +64,7 @@ class Workspace {
 void run_pass(const TilePass& pass, Workspace& workspace);
 
 // Both take workspace.changes.
-void apply_changes(const Workspace& workspace, Rules rules, Tile& tile);
+void apply_changes(const Workspace& workspace, Tile& tile);
 // The rows must be in rising order. Returns how many entries change.
 std::size_t record_changes(Workspace& workspace, int ply, Role role, Rules rules, Bytes& track);
 

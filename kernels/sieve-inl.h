@@ -7,47 +7,11 @@
 #define DUCKTB_KERNELS_SIEVE_INL
 #endif
 
+#include "kernels/set_list-inl.h"
 #include "kernels/two_rays-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
-
-// For each set of eight rows, their numbers in rising order.
-constexpr auto rows_in_order = [] {
-  std::array<std::array<std::uint8_t, most_vector_rows>, 256> numbers{};
-  for (unsigned rows = 0; rows < numbers.size(); ++rows) {
-    std::size_t size = 0;
-    for (const int row : SquaresOf(rows)) numbers[rows][size++] = static_cast<std::uint8_t>(row);
-  }
-  return numbers;
-}();
-
-// A list in a LabelledSets.
-struct SetList {
-  explicit SetList(LabelledSets& room) : sets(room.sets.data()), labels(room.labels.data()) {}
-
-  // Adds the rows that have a lane set, labelled from `label` on.
-  // Highway's Compress would do, but g++ 12 has it copy a table of 2 KiB at each call.
-  HWY_INLINE void add_filled(Rows rows, std::uint32_t label) {
-    const hn::Rebind<std::uint32_t, Tag> halves;
-    const std::uint8_t filled = filled_rows(rows);
-    const auto order = hn::PromoteTo(halves, hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), rows_in_order[filled].data()));
-    store(hn::TableLookupLanes(rows, hn::IndicesFromVec(Tag(), hn::PromoteTo(Tag(), order))), sets + size);
-    hn::StoreU(hn::Add(order, hn::Set(halves, label)), halves, labels + size);
-    size += count(filled);
-  }
-
-  // Keeps the set only if told to, and takes no branch to decide.
-  HWY_INLINE void add_if(bool keep, Bitboard set, std::uint32_t label) {
-    sets[size] = set;
-    labels[size] = label;
-    size += static_cast<std::size_t>(keep);
-  }
-
-  Bitboard* sets;
-  std::uint32_t* labels;
-  std::size_t size = 0;
-};
 
 // Many squares survive if all good moves lie on one ray, and the nearest has two empty blockers or more.
 struct OneRay {

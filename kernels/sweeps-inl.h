@@ -27,6 +27,14 @@ HWY_INLINE int vector_rows() { return static_cast<int>(hn::Lanes(Tag())); }
 HWY_INLINE Rows no_lanes() { return hn::Zero(Tag()); }
 HWY_INLINE Rows each_row(Row lanes) { return hn::Set(Tag(), lanes); }
 HWY_INLINE Rows load(const Row* rows) { return hn::LoadU(Tag(), rows); }
+HWY_INLINE Rows load_bytes(const std::uint8_t* bytes) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  return {_mm512_cvtepu8_epi64(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(bytes)))};
+#else
+  return hn::PromoteTo(
+      Tag(), hn::PromoteTo(hn::Rebind<std::uint32_t, Tag>(), hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), bytes)));
+#endif
+}
 HWY_INLINE void store(Rows rows, Row* to) { hn::StoreU(rows, Tag(), to); }
 HWY_INLINE Rows without(Rows rows, Rows lanes) { return hn::AndNot(lanes, rows); }
 HWY_INLINE bool is_empty(Rows rows) { return hn::AllFalse(Tag(), hn::Ne(rows, no_lanes())); }

@@ -21,9 +21,9 @@ void save_items(Bytes& out, const T* items, std::size_t count) {
 
 }  // namespace
 
-Tile::Tile(Row* memory, int rows, Rules rules)
-    : planes_(memory + margin_words), block_words_(block_words(rules)), rows_(rows) {
-  if (rules != Rules::duck) return;
+Tile::Tile(Row* memory, int rows, Squares squares)
+    : planes_(memory + margin_words), block_words_(block_words(squares)), rows_(rows), squares_(squares) {
+  if (squares != Squares::packed) return;
   for (int row = 0; row < rows; row += block_rows) std::fill_n(words(row) + places_offset, block_rows / 2, 0);
   pool_.allocate(std::size_t{3} * vector_slack);
   pool_.data()[0] = 0;
@@ -82,7 +82,7 @@ std::size_t Tile::heap_bytes() const {
 
 void Tile::save(Bytes& out) {
   for (int row = 0; row < rows_; row += block_rows) save_items(out, words(row), places_offset);
-  if (has_squares())
+  if (squares_ == Squares::packed)
     for (int row = 0; row < rows_; ++row) save_items(out, squares(row), count(sole(row)));
   put(out, changed_);
   save_items(out, changed_rows_.data(), changed_);
@@ -91,7 +91,7 @@ void Tile::save(Bytes& out) {
 
 void Tile::restore(ByteReader& in) {
   for (int row = 0; row < rows_; row += block_rows) restore_items(in, words(row), places_offset);
-  if (has_squares()) {
+  if (squares_ == Squares::packed) {
     for (int row = 0; row < rows_; ++row) take_place(row, count(sole(row)));
     pool_.allocate(pool_used_ + std::size_t{3} * vector_slack);
     restore_items(in, pool_.data(), pool_used_);

@@ -27,24 +27,40 @@ class Buffer {
   std::size_t size_ = 0;
 };
 
+// Where a tile keeps the squares of its sole survivors.
+enum class Squares : std::uint8_t {
+  none,    // orthodox rules have none
+  packed,  // in a pool, where each row's lie together in the order of its lanes
+  direct,  // a byte for every entry: faster, but four times the memory, and such a tile cannot be saved
+};
+
 // The state of a tile's entries while one side's wins are solved.
 //
-// `any` says that an entry has a survivor, and `many` that it has two or more. The square of a sole survivor is
-// kept in a pool, where each row's squares lie together in the order of its lanes.
+// `any` says that an entry has a survivor, and `many` that it has two or more.
 // Under orthodox rules there is one "square", so `many` is free: for the defender it closes an entry to the passes.
 class Tile {
  public:
-  // In memory a block's `any` rows are followed by its `many` rows, then by where each row's squares are.
+  // In memory a block's `any` rows are followed by its `many` rows, then by its direct squares, or by
+  // where each row's packed squares are.
   static constexpr int many_offset = block_rows;
   static constexpr int places_offset = 2 * block_rows;
   // A sweep of the line man's moves reads up to a rank beyond the planes. The margin also makes a block an odd
   // number of cache lines, so that those of one file do not crowd into one set of the cache.
   static constexpr int margin_words = 8;
-  static constexpr int block_words(Rules rules) {
-    return places_offset + (rules == Rules::duck ? block_rows / 2 : 0) + margin_words;
+  static constexpr int block_words(Squares squares) {
+    return places_offset +
+           block_rows *
+               (squares == Squares::direct   ? 64
+                : squares == Squares::packed ? 4
+                                             : 0) /
+               8 +
+           margin_words;
   }
-  static constexpr std::size_t words_for(int rows, Rules rules) {
-    return margin_words + rows / block_rows * block_words(rules);
+  static constexpr std::size_t words_for(int rows, Squares squares) {
+    return margin_words + rows / block_rows * block_words(squares);
+  }
+  static const std::uint8_t* direct_squares(const Row* block, std::size_t line) {
+    return reinterpret_cast<const std::uint8_t*>(block + places_offset) + line * 64;
   }
   static std::uint32_t place(const Row* block, int line) {
     std::uint32_t offset = 0;
@@ -55,14 +71,20 @@ class Tile {
 
   Tile() = default;
   // `memory` has words_for(rows) words on a 64-byte boundary, and outlives the tile. The planes are left unset.
-  Tile(Row* memory, int rows, Rules rules);
+  Tile(Row* memory, int rows, Squares squares);
 
   int rows() const { return rows_; }
+  Squares keeps() const { return squares_; }
   Row* block(unsigned number) const { return planes_ + std::size_t{number} * block_words_; }
   Row* words(unsigned row) const { return block(row / block_rows) + row % block_rows; }
   Row sole(unsigned row) const { return words(row)[0] & ~words(row)[many_offset]; }
   const std::uint8_t* pool() const { return pool_.data(); }
   const std::uint8_t* squares(unsigned row) const { return pool() + place(block(row / block_rows), row % block_rows); }
+
+  std::uint8_t* direct_squares(unsigned row) const {
+    return reinterpret_cast<std::uint8_t*>(block(row / block_rows) + places_offset) +
+           std::size_t{row % block_rows} * 64;
+  }
 
   // Gives a row a new place for its squares, with room for 64, and lets go of the old one. The caller fills it,
   // and has not changed the row's planes yet. `old` is then where its squares were.
@@ -92,13 +114,13 @@ class Tile {
     pool_used_ += count;
     return offset;
   }
-  bool has_squares() const { return pool_.size() > 0; }
   void compact_pool();
   void reserve_changes(std::size_t count);
 
   Row* planes_ = nullptr;
   int block_words_ = 0;
   int rows_ = 0;
+  Squares squares_ = Squares::none;
   Buffer<std::uint8_t> pool_;
   std::size_t pool_used_ = 0;
   Buffer<std::uint16_t> changed_rows_;

@@ -72,6 +72,13 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options) : budg
   const std::uint64_t row_bytes = tiling.variant().has_duck() ? 34 : 21;
   tiles_ = (nodes + own * layout.pawns() / 2) * (row_bytes * tiling.rows() + 512) + own * (8 << 10);
   least_tiles_ = std::min(tiles_, (arcs + 2) * TileStore::largest_node(tiling.rows()));
+  ample_ = spare() >= tiles_ * 3;
+  squares_ = tiling.variant().has_duck() ? Squares::packed : Squares::none;
+  const std::uint64_t direct_bytes = nodes * tiling.rows() * 56;
+  if (squares_ == Squares::packed && tiling.has_small_batches() && spare() >= tiles_ * 3 + direct_bytes) {
+    squares_ = Squares::direct;
+    tiles_ += direct_bytes;
+  }
   // Promotions read tables as large as this one, and captures read a 64th of that.
   const std::uint64_t successors = layout.pawns() > 0 ? 5 * layout.entries() / 2 : layout.entries() / 4;
   cache_ = std::clamp(successors, least_cache, (layout.material().men() > 5 ? 1024 : 384) * mebibyte);
@@ -80,7 +87,7 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options) : budg
 std::uint64_t MemoryPlan::without_paging() const { return overhead_ + std::max(tiles_, cache_); }
 std::uint64_t MemoryPlan::least() const { return overhead_ + std::max(least_tiles_, least_cache); }
 std::uint64_t MemoryPlan::cache_bytes() const { return std::clamp(spare() * 7 / 8, least_cache, cache_); }
-TileBudget MemoryPlan::tile_budget() const { return {spare() * 15 / 16, budget_, spare() >= tiles_ * 3}; }
+TileBudget MemoryPlan::tile_budget() const { return {spare() * 15 / 16, budget_, ample_, squares_}; }
 
 Needs estimate_needs(const Material& material, const BuildOptions& options) {
   const Tiling tiling(options.variant, options.metric, material);

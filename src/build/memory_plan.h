@@ -22,6 +22,8 @@ class MemoryPlan {
   std::uint64_t tiles_ = 0;
   std::uint64_t least_tiles_ = 0;
   std::uint64_t cache_ = 0;
+  bool ample_ = false;
+  Squares squares_ = Squares::none;
 };
 
 }  // namespace ducktb

@@ -29,10 +29,10 @@ class BatchSolver {
         rules_(tiling.variant().rules),
         work_(work),
         graph_(tiling, placements, work.team()),
-        store_(graph_, tiling.rows(), rules_, budget, work),
+        store_(graph_, tiling.rows(), budget, work),
         mail_(graph_, work.team()),
-        touching_planes_(Tile::words_for(tiling.rows(), rules_)),
-        touching_(touching_planes_.data(), tiling.rows(), rules_),
+        touching_planes_(Tile::words_for(tiling.rows(), budget.squares)),
+        touching_(touching_planes_.data(), tiling.rows(), budget.squares),
         schedule_(graph_.nodes().size()),
         changed_at_(graph_.nodes().size()),
         changed_rows_(graph_.nodes().size()),
@@ -117,7 +117,7 @@ class BatchSolver {
 
   void commit(NodeIndex node, Workspace& workspace, int ply) {
     Tile& tile = store_[node].tile;
-    apply_changes(workspace, rules_, tile);
+    apply_changes(workspace, tile);
     if (ply != ply_ || ply == initial_ply) return;
     if (changed_at_[node] != ply) tile.forget_changes();
     changed_at_[node] = static_cast<std::int16_t>(ply);

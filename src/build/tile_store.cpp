@@ -14,13 +14,12 @@ Bytes& page_buffer() {
 
 }  // namespace
 
-TileStore::TileStore(const TileGraph& graph, int rows, Rules rules, TileBudget budget, SavedWork& work)
+TileStore::TileStore(const TileGraph& graph, int rows, TileBudget budget, SavedWork& work)
     : graph_(graph),
       rows_(rows),
-      rules_(rules),
       budget_(budget),
       work_(work),
-      plane_bytes_(Tile::words_for(rows, rules) * sizeof(Row)),
+      plane_bytes_(Tile::words_for(rows, budget.squares) * sizeof(Row)),
       states_(graph.nodes().size()) {
   const std::uint64_t all_planes = plane_bytes_ * states_.size();
   if (budget.ample || all_planes <= budget.bytes * 2 / 5) {
@@ -37,7 +36,7 @@ void TileStore::new_tile(NodeIndex node) {
   if (!all_planes_) own_planes_[node].allocate(plane_bytes_ / sizeof(CacheLine));
   void* const planes = all_planes_ ? static_cast<std::byte*>(all_planes_->data()) + node * plane_bytes_
                                    : static_cast<void*>(own_planes_[node].data());
-  states_[node].tile = Tile(static_cast<Row*>(planes), rows_, rules_);
+  states_[node].tile = Tile(static_cast<Row*>(planes), rows_, budget_.squares);
 }
 
 void TileStore::drop_all() {

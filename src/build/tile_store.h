@@ -23,14 +23,15 @@ struct NodeState {
 struct TileBudget {
   std::uint64_t bytes = 0;
   std::uint64_t whole_process = 0;
-  bool ample = false;  // so far above the need that counting bytes is not worth its barriers
+  bool ample = false;                 // so far above the need that counting bytes is not worth its barriers
+  Squares squares = Squares::packed;  // direct only if it is ample
 };
 
 // The nodes' states, within a budget. Tasks run in windows, and what a window does not need may be paged out
 // before it starts. So no task waits for the disk, or takes a lock.
 class TileStore {
  public:
-  TileStore(const TileGraph& graph, int rows, Rules rules, TileBudget budget, SavedWork& work);
+  TileStore(const TileGraph& graph, int rows, TileBudget budget, SavedWork& work);
 
   // The most that a node can come to hold, and so the least room for each node of a task.
   static std::uint64_t largest_node(int rows) { return std::uint64_t{100} * rows + 1024; }
@@ -74,7 +75,6 @@ class TileStore {
 
   const TileGraph& graph_;
   int rows_;
-  Rules rules_;
   TileBudget budget_;
   std::uint64_t least_bytes_ = 0;
   SavedWork& work_;

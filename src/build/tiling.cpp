@@ -42,6 +42,8 @@ std::uint64_t Tiling::placements_per_batch() const {
   return std::max<std::uint64_t>(1, rows_per_batch / rows() / tiles_per_placement_);
 }
 
+bool Tiling::has_small_batches() const { return std::uint64_t{tiles_per_placement_} * rows() <= rows_per_batch; }
+
 std::vector<std::vector<std::uint32_t>> Tiling::batches() const {
   std::map<int, std::vector<std::uint32_t>, std::greater<>> by_advance;
   for (std::uint32_t placement = 0; placement < layout_.placements().size(); ++placement) {

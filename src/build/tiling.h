@@ -52,6 +52,8 @@ class Tiling {
   int rows() const { return 1 << 6 * (inner_ - 1); }
   std::uint32_t tiles_per_placement() const { return tiles_per_placement_; }
   std::uint64_t placements_per_batch() const;
+  // Those of larger tables are far larger than any cache.
+  bool has_small_batches() const;
 
   // No pawn move leads from a placement to another of its batch. They do not depend on threads or memory.
   std::vector<std::vector<std::uint32_t>> batches() const;
