@@ -29,6 +29,10 @@ class Block {
     Bitboard marked_blocks = 0;
     for (int number = 0; number < pass.shape.blocks(); ++number) {
       if (!has_marks(number)) continue;
+      if (!contains(pass.blocks, number)) {
+        std::fill_n(&scratch.marks[std::size_t{block_rows} * number], block_rows, 0);
+        continue;
+      }
       marked_blocks |= bit(number);
       for (int first = 0; first < block_rows; first += 8) __builtin_prefetch(settled_plane(number) + first);
     }

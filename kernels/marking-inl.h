@@ -42,7 +42,7 @@ HWY_NOINLINE HWY_FLATTEN void mark_block_man(const TilePass& pass, const PieceTy
     BySquare changed{};
     for (; i < rows.size() && rows[i] / block_rows == to; ++i) changed[rows[i] % block_rows] |= lanes[i];
     for (const Step& step : piece.steps_to(pass.shape.to_move, to)) {
-      if ((step.path & pass.shape.fixed) != 0) continue;
+      if ((step.path & pass.shape.fixed) != 0 || !contains(pass.blocks, step.from)) continue;
       Row* const block = marks + std::size_t{step.from} * block_rows;
       const Rows open = each_row(~step.path);
       for (int first = 0; first < block_rows; first += vector_rows())
@@ -59,6 +59,7 @@ HWY_NOINLINE HWY_FLATTEN void mark_line_man(const TilePass& pass, const SweepPla
     const std::size_t begin = i;
     const int number = rows[i] / block_rows;
     while (i < rows.size() && rows[i] / block_rows == number) ++i;
+    if (!contains(pass.blocks, number)) continue;
     const Rows occupied = each_row(pass.shape.occupied(number));
     const auto reached = [&](std::size_t change, int first) HWY_ATTR {
       const Rows path = load(&paths_to[rows[change] % block_rows][first]);

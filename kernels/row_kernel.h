@@ -44,6 +44,7 @@ struct TilePass {
   std::span<const Stalemate> stalemates;
   int ply;
   bool mark_all;
+  Bitboard blocks = all_squares;  // those to merge
 };
 
 // A thread's scratch memory for the functions below.

@@ -20,7 +20,7 @@ namespace ducktb {
 
 #ifdef DUCKTB_PLAIN_THREADS
 // ThreadSanitizer cannot see the synchronisation inside a TBB that was built without it.
-std::size_t worker_count() { return 3; }
+std::size_t worker_count() { return std::max(3, tbb::this_task_arena::max_concurrency()); }
 
 static void run_workers(int workers, const std::function<void()>& work) {
   std::vector<std::future<void>> running;

@@ -7,18 +7,26 @@
 
 #include "build/border_mail.h"
 #include "build/parallel.h"
+#include "build/sweep_shares.h"
 
 namespace ducktb {
 namespace {
 
 constexpr std::size_t longest_log = 16 << 10;
 constexpr std::size_t nodes_per_check = 512;
+constexpr std::size_t many_threads = 8;
 constexpr std::size_t few_tasks_per_thread = 16;
+constexpr int last_forced_ply = 2;
 constexpr int never_changed = initial_ply - 2;
 
 Workspace& thread_workspace() {
   thread_local Workspace workspace;
   return workspace;
+}
+
+// Most tasks find it raised, and then leave its cache line shared.
+void raise_flag(std::atomic<bool>& flag) {
+  if (!flag.load(std::memory_order_relaxed)) flag.store(true, std::memory_order_relaxed);
 }
 
 // The passes over one batch. The pass at ply n must see the other side as it was after ply n - 1.
@@ -33,9 +41,11 @@ class BatchSolver {
         mail_(graph_, work.team()),
         touching_planes_(Tile::words_for(tiling.rows(), budget.squares)),
         touching_(touching_planes_.data(), tiling.rows(), budget.squares),
-        schedule_(graph_.nodes().size()),
+        next_arrival_(graph_.nodes().size()),
+        next_feed_(graph_.nodes().size()),
         changed_at_(graph_.nodes().size()),
         changed_rows_(graph_.nodes().size()),
+        weights_(graph_.nodes().size()),
         stalemates_(graph_.own_nodes()) {
     start_exit_tile(Role::attacker, touching_);
     store_.flush_log = [this](NodeIndex node) { flush_log(node); };
@@ -51,6 +61,7 @@ class BatchSolver {
     attacker_ = attacker;
     Milestone& milestone = work_.milestone();
     ply_ = milestone.ply;
+    open_feeds_ = graph_.nodes().size();
     store_.start_all([this](NodeIndex node) { start(node); });
     const int last_ply = tiling_.metric() == Metric::dtz ? fifty_move_plies : no_ply;
     for (Outlook outlook = look_ahead(); outlook.unfinished && ply_ < last_ply;) {
@@ -69,13 +80,9 @@ class BatchSolver {
   std::uint64_t paged_bytes() const { return store_.paged_bytes(); }
 
  private:
-  // What the scheduler knows of a node without its state, which may be paged out.
-  struct Schedule {
-    std::uint32_t weight = 0;
-    std::int16_t next_feed = no_ply;
-    bool marked = false;
-    bool pending = false;
-    bool solved = false;  // at this ply
+  struct Part {
+    Bytes record;
+    std::atomic<int> done = 0;  // the first counts for all of its node's
   };
 
   struct Outlook {
@@ -121,6 +128,7 @@ class BatchSolver {
     if (ply != ply_ || ply == initial_ply) return;
     if (changed_at_[node] != ply) tile.forget_changes();
     changed_at_[node] = static_cast<std::int16_t>(ply);
+    raise_flag(changed_[graph_[node].id.side()]);
     tile.note_changes(workspace.changes);
     changed_rows_[node] = static_cast<std::uint32_t>(tile.changed_rows().size());
   }
@@ -143,7 +151,9 @@ class BatchSolver {
     NodeState& state = store_[node];
     const TrackReader rest = play(node, ByteSpan(state.feed).subspan(state.fed));
     const bool at_once = tiling_.metric() == Metric::dtz && rest.next_ply() != no_ply;
-    schedule_[node].next_feed = static_cast<std::int16_t>(at_once ? 0 : rest.next_ply());
+    const auto next = static_cast<std::int16_t>(at_once ? 0 : rest.next_ply());
+    if (next == no_ply && next_feed_[node] != no_ply) --open_feeds_;
+    next_arrival_[node] = next_feed_[node] = next;
     state.fed = state.feed.size() - rest.bytes_left();
     if (state.fed <= state.feed.size() / 2) return;
     state.feed = Bytes(state.feed.begin() + static_cast<std::ptrdiff_t>(state.fed), state.feed.end());
@@ -153,7 +163,7 @@ class BatchSolver {
   void start(NodeIndex index) {
     const Node& node = graph_[index];
     NodeState& state = store_[index];
-    schedule_[index] = {};
+    next_feed_[index] = initial_ply;
     changed_at_[index] = never_changed;
     if (node.id.exit != 0)
       start_exit_tile(role(index), state.tile);
@@ -182,29 +192,18 @@ class BatchSolver {
 
   bool just_changed(NodeIndex node) const { return node != TileGraph::touching && changed_at_[node] == ply_ - 1; }
 
-  bool needs_pass(NodeIndex index) const {
-    const Node& node = graph_[index];
-    return just_changed(node.across) || marks_all(index) || (ply_ == 0 && !stalemates_[index].empty()) ||
-           std::ranges::any_of(graph_.targets(node), [this](NodeIndex target) { return just_changed(target); });
-  }
-
-  // Roughly what a node's pass will cost. A changed row marks several for the inner men, and one for an outer man.
+  // Roughly what a node's pass will cost, or 0 if it needs none. A changed row marks several for the inner men, and
+  // one for an outer man.
   std::uint32_t weight(NodeIndex index) const {
     const Node& node = graph_[index];
-    if (!schedule_[index].marked) return 0;
-    std::uint32_t rows = just_changed(node.across) ? 8 * changed_rows_[node.across] : 0;
-    for (const NodeIndex target : graph_.targets(node)) rows += just_changed(target) ? changed_rows_[target] : 0;
+    if (ply_ <= last_forced_ply && marks_all(index)) return 8 * tiling_.rows();
+    const auto news = [this](NodeIndex target) { return just_changed(target) ? changed_rows_[target] : 0; };
+    std::uint32_t rows = 8 * news(node.across) + (ply_ == 0 ? stalemates_[index].size() : 0);
+    for (const NodeIndex target : graph_.targets(node)) rows += news(target);
     return rows;
   }
 
-  // With many threads a sweep waits for a heavy tile that begins late. With few, the order of the index is better.
-  void put_heavy_tiles_first() {
-    if (worker_count() < 8 || busy_.size() > few_tasks_per_thread * worker_count() || !store_.holds_all()) return;
-    for (const NodeIndex node : busy_) schedule_[node].weight = weight(node);
-    std::ranges::sort(busy_, std::greater(), [this](NodeIndex node) { return schedule_[node].weight; });
-  }
-
-  void merge(NodeIndex index, Workspace& workspace) {
+  void merge(NodeIndex index, Bitboard blocks, Workspace& workspace) {
     const Node& node = graph_[index];
     __builtin_prefetch(store_[index].log.data() + store_[index].log.size());
     thread_local std::vector<Edge> edges;
@@ -216,55 +215,99 @@ class BatchSolver {
       edges.push_back({&graph_.moves(node)[arc], target == TileGraph::touching ? &touching_ : &store_[target].tile,
                        just_changed(target)});
     }
-    run_pass({tiling_.variant(), tiling_.inner_men(), node.shape, role(index), store_[index].tile,
-              store_[node.across].tile, just_changed(node.across), edges, stalemates_[index], ply_, marks_all(index)},
-             workspace);
+    run_pass(
+        {tiling_.variant(), tiling_.inner_men(), node.shape, role(index), store_[index].tile, store_[node.across].tile,
+         just_changed(node.across), edges, stalemates_[index], ply_, marks_all(index), blocks},
+        workspace);
   }
 
-  void run_node_pass(NodeIndex node, bool may_commit) {
+  // Returns whether anything changes.
+  bool record_pass(NodeIndex node, Bitboard blocks, Bytes& track) {
     Workspace& workspace = thread_workspace();
-    merge(node, workspace);
-    if (workspace.changes.empty()) return;
+    merge(node, blocks, workspace);
+    if (workspace.changes.empty()) return false;
+    settled_.fetch_add(record_changes(workspace, ply_, role(node), rules_, track), std::memory_order_relaxed);
+    return true;
+  }
+
+  // Takes the end of a node's log, from `logged` on, as what its pass has found.
+  void publish(NodeIndex node, std::size_t logged, bool committed) {
     NodeState& state = store_[node];
-    const std::size_t logged = state.log.size();
-    settled_.fetch_add(record_changes(workspace, ply_, role(node), rules_, state.log), std::memory_order_relaxed);
-    const ByteSpan record = ByteSpan(state.log).subspan(logged);
-    mail_.post(node, record);
-    schedule_[node].solved = true;
-    schedule_[node].pending = !may_commit;
-    if (may_commit)
-      commit(node, workspace, ply_);
-    else
-      state.pending.assign(record.begin(), record.end());
+    const ByteSpan records = ByteSpan(state.log).subspan(logged);
+    mail_.post(node, records);
+    raise_flag(solved_);
+    if (!committed) {
+      state.pending.assign(records.begin(), records.end());
+      next_arrival_[node] = static_cast<std::int16_t>(ply_);
+    }
     if (state.log.size() >= longest_log) flush_log(node);
   }
 
-  bool has_arrivals(NodeIndex node) const {
-    return schedule_[node].pending || schedule_[node].next_feed <= ply_ || mail_.has_record(node);
-  }
+  bool has_arrivals(NodeIndex node) const { return next_arrival_[node] <= ply_ || mail_.has_record(node); }
 
   void commit_arrivals(NodeIndex node) {
-    if (std::exchange(schedule_[node].pending, false)) play(node, std::exchange(store_[node].pending, {}));
+    if (!has_arrivals(node)) return;
+    play(node, std::exchange(store_[node].pending, {}));
     if (mail_.has_record(node)) play(node, mail_.take_record(node));
-    if (schedule_[node].next_feed <= ply_) feed(node);
+    next_arrival_[node] = next_feed_[node];
+    if (next_feed_[node] <= ply_) feed(node);
+  }
+
+  void run_whole(NodeIndex node, bool may_commit) {
+    Bytes& log = store_[node].log;
+    const std::size_t logged = log.size();
+    if (weights_[node] != 0 && record_pass(node, all_squares, log)) {
+      if (may_commit) commit(node, thread_workspace(), ply_);
+      publish(node, logged, may_commit);
+    }
+    if (may_commit) commit_arrivals(node);
+  }
+
+  // The part that ends last commits them all.
+  void run_part(const Share& share, bool may_commit) {
+    const std::span parts = std::span(parts_).subspan(share.first, share.parts);
+    record_pass(share.node, share.blocks(), parts[share.part].record);
+    if (++parts[0].done < share.parts) return;
+    parts[0].done = 0;
+    Bytes& log = store_[share.node].log;
+    const std::size_t logged = log.size();
+    for (Part& part : parts) {
+      log.insert(log.end(), part.record.begin(), part.record.end());
+      part.record = Bytes();
+    }
+    if (log.size() != logged) publish(share.node, logged, false);
+    if (may_commit) commit_arrivals(share.node);
+  }
+
+  void run_shares(bool may_commit) {
+    share_out(busy_, weights_, worker_count(), tiling_.rows() == most_tile_rows, shares_);
+    if (parts_.size() < shares_.size()) parts_ = std::vector<Part>(2 * shares_.size());
+    work_.tasks().run(shares_.size(), [&](std::size_t index) {
+      if (shares_[index].parts == 1)
+        run_whole(shares_[index].node, may_commit);
+      else
+        run_part(shares_[index], may_commit);
+    });
   }
 
   void sweep(Color side, bool with_pass, bool may_commit) {
     const std::vector<NodeIndex>& nodes = by_side_[side];
     if (with_pass)
       for_runs(own_nodes(side).size(), nodes_per_check,
-               [&](std::size_t at) { schedule_[nodes[at]].marked = needs_pass(nodes[at]); });
+               [&](std::size_t at) { weights_[nodes[at]] = weight(nodes[at]); });
     busy_.clear();
     for (const NodeIndex node : nodes)
-      if (schedule_[node].marked || (may_commit && has_arrivals(node))) busy_.push_back(node);
-    if (with_pass) put_heavy_tiles_first();
-    store_.run(
-        busy_, [this](NodeIndex node) { return schedule_[node].marked; },
-        [&](NodeIndex node) {
-          if (std::exchange(schedule_[node].marked, false)) run_node_pass(node, may_commit);
-          if (may_commit) commit_arrivals(node);
-        });
-    if (with_pass) mail_.deliver();
+      if (weights_[node] != 0 || (may_commit && has_arrivals(node))) busy_.push_back(node);
+    // With few threads, or many tasks for each, the order of the index is better: neighbours share their targets.
+    if (worker_count() >= many_threads && busy_.size() <= few_tasks_per_thread * worker_count() && store_.holds_all())
+      run_shares(may_commit);
+    else
+      store_.run(
+          busy_, [this](NodeIndex node) { return weights_[node] != 0; },
+          [&](NodeIndex node) { run_whole(node, may_commit); });
+    if (!with_pass) return;
+    std::ranges::fill(weights_, 0);
+    mail_.deliver();
   }
 
   // Mostly the sides take turns, and a tile's changes are committed while it is still in the cache.
@@ -276,19 +319,12 @@ class BatchSolver {
   }
 
   Outlook look_ahead() {
-    std::vector<std::int64_t> seen(4);
+    std::vector<std::int64_t> seen{0, 0, static_cast<int>(solved_.exchange(false)),
+                                   static_cast<int>(open_feeds_ != 0 || ply_ < last_forced_ply)};
     for (const Color side : {white, black}) {
-      bool changed = false;
-      bool solved = false;
-      bool fed_later = false;
-      for (const NodeIndex node : by_side_[side]) {
-        changed |= changed_at_[node] == ply_;
-        solved |= std::exchange(schedule_[node].solved, false);
-        fed_later |= schedule_[node].next_feed != no_ply;
-      }
+      const bool changed = changed_[side].exchange(false);
       seen[~side] = static_cast<int>(changed || has_forced_pass(~side, ply_ + 1));
-      seen[2] |= static_cast<int>(solved);
-      seen[3] |= static_cast<int>(changed || fed_later || ply_ < 2);
+      seen[3] |= static_cast<int>(changed);
     }
     seen = work_.team().maxima(seen);
     return {{seen[white] != 0, seen[black] != 0}, seen[2] != 0, seen[3] != 0};
@@ -313,12 +349,20 @@ class BatchSolver {
   std::vector<Row> touching_planes_;
   Tile touching_;
   std::array<std::vector<NodeIndex>, 2> by_side_;
-  std::vector<Schedule> schedule_;
+  // What the scheduler knows of each node without its state, which may be paged out.
+  std::vector<std::int16_t> next_arrival_;  // the ply of its pending record or its feed's next
+  std::vector<std::int16_t> next_feed_;
   std::vector<std::int16_t> changed_at_;
   std::vector<std::uint32_t> changed_rows_;  // at that ply
+  std::vector<std::uint32_t> weights_;       // during a pass
   std::vector<std::vector<Stalemate>> stalemates_;
   std::vector<NodeIndex> busy_;
+  std::vector<Share> shares_;
+  std::vector<Part> parts_;  // one for each share
   std::atomic<std::uint64_t> settled_ = 0;
+  std::atomic<std::size_t> open_feeds_ = 0;
+  std::array<std::atomic<bool>, 2> changed_{};  // at this ply, by side
+  std::atomic<bool> solved_ = false;            // whether a pass found those changes
   Color attacker_ = white;
   int ply_ = initial_ply;
 };
