@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 
 #include "build/border_mail.h"
 #include "build/parallel.h"
@@ -13,7 +14,6 @@ namespace ducktb {
 namespace {
 
 constexpr std::size_t longest_log = 16 << 10;
-constexpr std::size_t nodes_per_check = 512;
 constexpr std::size_t many_threads = 8;
 constexpr std::size_t few_tasks_per_thread = 16;
 constexpr int last_forced_ply = 2;
@@ -193,14 +193,14 @@ class BatchSolver {
   bool just_changed(NodeIndex node) const { return node != TileGraph::touching && changed_at_[node] == ply_ - 1; }
 
   // Roughly what a node's pass will cost, or 0 if it needs none. A changed row marks several for the inner men, and
-  // one for an outer man.
+  // one for an outer man. Marks share vectors, and measured times grow as their square root.
   std::uint32_t weight(NodeIndex index) const {
     const Node& node = graph_[index];
-    if (ply_ <= last_forced_ply && marks_all(index)) return 8 * tiling_.rows();
     const auto news = [this](NodeIndex target) { return just_changed(target) ? changed_rows_[target] : 0; };
-    std::uint32_t rows = 8 * news(node.across) + (ply_ == 0 ? stalemates_[index].size() : 0);
-    for (const NodeIndex target : graph_.targets(node)) rows += news(target);
-    return rows;
+    std::size_t marks = 6 * news(node.across) + (ply_ == 0 ? stalemates_[index].size() : 0);
+    for (const NodeIndex target : graph_.targets(node)) marks += news(target);
+    if (ply_ <= last_forced_ply && marks_all(index)) marks += std::size_t{6} * tiling_.rows();
+    return static_cast<std::uint32_t>(4 * std::sqrt(static_cast<float>(marks)));
   }
 
   void merge(NodeIndex index, Bitboard blocks, Workspace& workspace) {
@@ -292,9 +292,11 @@ class BatchSolver {
 
   void sweep(Color side, bool with_pass, bool may_commit) {
     const std::vector<NodeIndex>& nodes = by_side_[side];
+    // For few threads, it is not worth waking the others to weigh one five-man sweep.
+    const std::size_t run =
+        std::max(worker_count() < many_threads ? 512 : std::size_t{16}, nodes.size() / worker_count() + 1);
     if (with_pass)
-      for_runs(own_nodes(side).size(), nodes_per_check,
-               [&](std::size_t at) { weights_[nodes[at]] = weight(nodes[at]); });
+      for_runs(own_nodes(side).size(), run, [&](std::size_t at) { weights_[nodes[at]] = weight(nodes[at]); });
     busy_.clear();
     for (const NodeIndex node : nodes)
       if (weights_[node] != 0 || (may_commit && has_arrivals(node))) busy_.push_back(node);

@@ -9,7 +9,7 @@ namespace {
 
 // Each part repeats some of the marking, so a tile is split no further than the threads need.
 constexpr std::uint64_t most_parts = 8;
-constexpr std::uint64_t least_part_weight = 256;
+constexpr std::uint64_t least_part_weight = 24;
 
 // Two classes for each power of two, the heaviest first. A finer order is not worth sorting for: this is serial.
 constexpr std::size_t weight_classes = 66;
@@ -25,7 +25,7 @@ void share_out(std::span<const NodeIndex> nodes, std::span<const std::uint32_t> 
                bool may_split, std::vector<Share>& shares) {
   std::uint64_t total = 0;
   for (const NodeIndex node : nodes) total += weights[node];
-  const std::uint64_t heaviest_part = std::max(least_part_weight, total / threads * 3 / 4);
+  const std::uint64_t heaviest_part = std::max(least_part_weight, total / threads / 2);
   const auto parts_of = [&](NodeIndex node) {
     std::uint8_t parts = 1;
     while (may_split && parts < most_parts && weights[node] > heaviest_part * parts) parts *= 2;
