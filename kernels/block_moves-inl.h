@@ -75,15 +75,15 @@ class BlockMoves {
   // A move that needs an inner victim is listed twice: for the line man or the block man, and for the lane man.
   void list_outer_moves() {
     const OuterMove* last = nullptr;
+    std::uint64_t ray = 0;
     for (const Edge& edge : pass_.edges) {
       const OuterMove& outer = *edge.move;
       const bool new_man = last == nullptr || last->man != outer.man;
-      const bool new_group = new_man || last->group != outer.group;
       const Bitboard blockers = outer.path | bit(outer.to);
-      const bool new_ray = new_group || ((last->path | bit(last->to)) & ~blockers) != 0;
-      add_outer_move(edge, {nullptr, 0, ~barred(outer, 0), 0, 0, all_if(new_ray), all_if(new_group), blockers});
+      ray += static_cast<std::uint64_t>(new_man || ((last->path | bit(last->to)) & ~blockers) != 0);
+      add_outer_move(edge, {nullptr, 0, ~barred(outer, 0), 0, 0, ray, outer.group, blockers});
       if (outer.needs_inner_victim)
-        add_outer_move(edge, {nullptr, 0, ~barred(outer, 0) & bit(outer.to), 0, 0, 0, 0, blockers});
+        add_outer_move(edge, {nullptr, 0, ~barred(outer, 0) & bit(outer.to), 0, 0, ray, outer.group, blockers});
       if (count(outer.path) == 1) outer_second_hops_ |= bit(outer.to);
       men_ += static_cast<std::size_t>(new_man);
       man_ends_[men_ - 1] = moves_ + outer_moves_;
@@ -143,20 +143,12 @@ class BlockMoves {
     const Row* const planes = pass_.across.block(0);
     const std::size_t block_words = Tile::block_words(pass_.across.keeps());
     Bitboard second_hops = 0;
-    int group = -1;
     for (const Step& step : block_man_->piece->steps_from(pass_.shape.to_move, from)) {
       const Bitboard blockers = step.path | bit(step.to);
       const Bitboard barred = step.mode == Mode::move_only ? blockers : step.path;
       if ((barred & occupied) != 0) continue;
       const Row* const target = planes + step.to * block_words;
-      *move = {target,
-               ~barred,
-               ~barred,
-               0,
-               0,
-               all_if(step.hops == 1),
-               all_if(std::exchange(group, step.group) != step.group),
-               blockers};
+      *move = {target, ~barred, ~barred, 0, 0, step.ray, step.group, blockers};
       find_near_lanes(*move++, step.path, step.to, occupied);
       row_move++->target = target;
       second_hops |= bit(step.to) & all_if(count(step.path) == 1);
@@ -165,7 +157,6 @@ class BlockMoves {
       *move = move[-1];
       move[-1].rows &= bit(step.to);
       move->lanes &= bit(step.to);
-      move->starts_ray = move->starts_group = 0;
       ++move;
       row_move++->target = target;
     }

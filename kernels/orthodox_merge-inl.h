@@ -21,9 +21,7 @@ HWY_INLINE Rows lanes_with_good_move(const Block& block, int first) {
   });
   if (block.line_man != nullptr)
     for (const RaySweep& ray : block.line_man->rays)
-      for_line_hops(*block.line_man, ray, first, all, each_row(block.occupied),
-                    [&](int, const Hop& hop, Rows possible)
-                        HWY_ATTR { good = hn::OrAnd(good, possible, load(block.across + first + hop.delta)); });
+      good = hn::Or(good, line_ray_hits(*block.line_man, ray, block.across, first, each_row(block.occupied)));
   if (block.lane_man != nullptr)
     good =
         hn::Or(good, lane_man_hits(*block.lane_man, load(block.across + first), with_line_man(block.occupied, first)));

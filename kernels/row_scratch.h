@@ -15,11 +15,10 @@ struct alignas(64) BlockMove {
   const Row* seen;  // the target block's planes, turned to match this block
   Bitboard rows;    // where the move is possible
   Row lanes;
-  Row near;         // the lanes in which it has one empty blocker at most, unless it takes the line man
-  Row unblockable;  // and those in which it has none
-  // All bits or none. Along a ray each move has all the blockers of the one before.
-  Row starts_ray;
-  Row starts_group;
+  Row near;           // the lanes in which it has one empty blocker at most, unless it takes the line man
+  Row unblockable;    // and those in which it has none
+  std::uint64_t ray;  // along which each move has all the blockers of those before
+  std::uint64_t group;
   Bitboard blockers;
 };
 
@@ -87,7 +86,8 @@ struct Workspace::Scratch {
   alignas(64) std::array<Bitboard, std::size_t{block_rows} * 64> survivors{};
   std::vector<BlockMove> moves;
   std::vector<TurnedBlock> turned;
-  std::vector<RowMove> row_moves;  // the line man's hops, then `moves`
+  std::vector<RowMove> row_moves;      // the line man's hops, then `moves`
+  std::vector<std::uint32_t> hopeful;  // the numbers of one man's moves that may be good in a vector
   std::vector<GoodVector> good_vectors;
   // The lanes of a row in which a move is full, or good but not full. The label is the move times 64, plus the row.
   LabelledSets full;
@@ -102,6 +102,7 @@ struct Workspace::Scratch {
     moves.resize(most_moves);
     turned.resize(most_moves);
     row_moves.resize(most_moves);
+    hopeful.resize(most_moves);
     good_vectors.resize(most_moves);
     full.resize((most_moves + 1) * block_rows);
     partial.resize(most_moves * block_rows);

@@ -35,43 +35,46 @@ class VectorSieve {
         open_(open),
         two_rays_(two_rays),
         one_ray_(one_ray),
+        hopeful_(block.scratch.hopeful.data()),
         begin_(block.scratch.good_vectors.data()),
         end_(begin_) {}
 
   HWY_INLINE void add_block_moves() {
-    auto label = static_cast<std::uint32_t>(block_.moves.first_number() * block_rows + first_);
-    Rows good_so_far = no_lanes();
+    std::size_t number = block_.moves.first_number();
     block_.moves.for_each_man([&](std::span<const BlockMove> moves) HWY_ATTR {
-      for (const BlockMove& move : moves) {
-        const Rows possible = possible_lanes(move, first_, open_);
-        const Rows good = hn::And(possible, load(move.seen + first_));
-        const Rows full = hn::And(possible, load(move.seen + Tile::many_offset + first_));
-        two_rays_.add_block_move(move, full);
-        one_ray_.so_far = hn::OrAnd(one_ray_.so_far, good_so_far, each_row(move.starts_ray));
-        one_ray_.unclear = hn::OrAnd(one_ray_.unclear, good, hn::Or(one_ray_.so_far, each_row(move.near)));
-        good_so_far = hn::Or(good_so_far, good);
-        list(good, full, std::exchange(label, label + block_rows));
+      std::size_t size = 0;
+      for (std::uint32_t index = 0; index < moves.size(); ++index) {
+        hopeful_[size] = index;
+        size += static_cast<std::size_t>(!is_empty(hn::And(open_, load(moves[index].seen + first_))));
       }
-      two_rays_.end_man();
+      add_man(size, [&](std::size_t index, auto&& add) HWY_ATTR {
+        const BlockMove& move = moves[index];
+        add(number + index, move, move.seen + first_, possible_lanes(move, first_, open_), each_row(move.near),
+            each_row(move.unblockable));
+      });
+      number += moves.size();
     });
-    one_ray_.so_far = good_so_far;
     const auto near_victim = hn::TestBit(each_row(block_.moves.rows_near_victim()), load(&square_bits[first_]));
-    one_ray_.add_near(hn::IfThenElseZero(near_victim, good_so_far));
+    one_ray_.add_near(hn::IfThenElseZero(near_victim, one_ray_.so_far));
   }
 
   HWY_INLINE void add_line_man(const SweepPlan& plan) {
-    const Rows still = each_row(block_.occupied);
     const Row* const rows = block_.across + first_;
-    for (const RaySweep& ray : plan.rays) {
-      Rows good = no_lanes();
-      for_line_hops(plan, ray, first_, open_, still, [&](int index, const Hop& hop, Rows possible) HWY_ATTR {
-        const auto capturing = [&]() HWY_ATTR { return capturing_lanes(hop_targets(hop, first_), still); };
-        good = hn::Or(good, add_move(index * block_rows + first_, rows + hop.delta, possible, hop.passed, capturing));
-      });
-      one_ray_.add_ray(good);
-      if (ray.ends_group) two_rays_.end_group();
+    std::size_t size = 0;
+    for (const RankHop& hop : plan.hops_by_rank[first_ / 8]) {
+      hopeful_[size] = hop.hop;
+      size += static_cast<std::size_t>(
+          !is_empty(hn::And(without(open_, load(hop.must_be_empty + first_)), load(rows + hop.delta))));
     }
-    two_rays_.end_man();
+    const Rows still = each_row(block_.occupied);
+    add_man(size, [&, hops = plan.hops.data()](std::size_t index, auto&& add) HWY_ATTR {
+      const Hop& hop = hops[index];
+      const Rows capturing = capturing_lanes(hop_targets(hop, first_), still);
+      const Rows allowed = hn::And(open_, hn::Or(capturing, each_row(hop.need_not_capture)));
+      const Rows near = hn::OrAnd(each_row(hop.passes_none), capturing, each_row(hop.passes_one_at_most));
+      add(index, hop, rows + hop.delta, clear_lanes(hop, first_, allowed, still), near,
+          hn::And(capturing, each_row(hop.passes_none)));
+    });
   }
 
   // His moves are not listed. Returns the lanes in which he has a good one.
@@ -102,27 +105,28 @@ class VectorSieve {
   }
 
  private:
-  // Returns the lanes in which it is good.
-  template <class Capturing>
-  HWY_INLINE Rows add_move(std::uint32_t label, const Row* targets, Rows possible, int passed, Capturing&& capturing) {
-    const Rows good = hn::And(possible, load(targets));
-    const Rows full = hn::And(possible, load(targets + Tile::many_offset));
-    two_rays_.add_full(full);
-    if (passed == 0) {
-      two_rays_.add_unblockable(full, capturing());
-      one_ray_.add_near(good);
-    } else if (passed == 1) {
-      one_ray_.add_near(hn::And(good, capturing()));
-    }
-    list(good, full, label);
-    return good;
-  }
-
-  HWY_INLINE void list(Rows good, Rows full, std::uint32_t label) {
-    store(good, end_->good.rows.data());
-    store(full, end_->full.rows.data());
-    end_->label = label;
-    end_ += static_cast<std::size_t>(!is_empty(good));
+  // Most moves are good nowhere in a vector, so a short loop has first picked those that may be. For each of them,
+  // describe(index, add) calls add().
+  template <class Describe>
+  HWY_INLINE void add_man(std::size_t hopeful_moves, Describe&& describe) {
+    Rows last_ray = no_lanes();
+    Rows last_group = no_lanes();
+    Rows earlier_rays = one_ray_.so_far;
+    const auto add = [&](std::size_t number, const auto& move, const Row* targets, Rows possible, Rows near,
+                         Rows unblockable) HWY_ATTR {
+      const Rows good = hn::And(possible, load(targets));
+      const Rows full = hn::And(possible, load(targets + Tile::many_offset));
+      two_rays_.add_move(full, unblockable, each_row(move.group), last_group);
+      const Rows ray = each_row(move.ray);
+      earlier_rays = hn::IfThenElse(hn::Ne(ray, std::exchange(last_ray, ray)), one_ray_.so_far, earlier_rays);
+      one_ray_.unclear = hn::OrAnd(one_ray_.unclear, good, hn::Or(earlier_rays, near));
+      one_ray_.so_far = hn::Or(one_ray_.so_far, good);
+      store(good, end_->good.rows.data());
+      store(full, end_->full.rows.data());
+      end_++->label = static_cast<std::uint32_t>(number * block_rows + first_);
+    };
+    for (const std::uint32_t index : std::span(hopeful_, hopeful_moves)) describe(index, add);
+    two_rays_.end_man();
   }
 
   const Block& block_;
@@ -130,6 +134,7 @@ class VectorSieve {
   const Rows& open_;
   const TwoRays& two_rays_;
   const OneRay& one_ray_;
+  std::uint32_t* hopeful_;
   GoodVector* begin_;
   GoodVector* end_;
 };

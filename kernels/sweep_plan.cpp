@@ -14,7 +14,11 @@ Hop hop_of(const PieceType& type, Color color, std::size_t ray, int distance) {
       if (step.ray != ray || step.hops != distance) continue;
       hop.from |= bit(from);
       hop.to[from] = step.to;
-      hop.passed = count(step.path);
+      hop.ray = step.ray;
+      hop.group = step.group;
+      hop.passes_none = step.path == 0 ? all_squares : 0;
+      hop.passes_one_at_most = more_than_one(step.path) ? 0 : all_squares;
+      hop.need_not_capture = step.mode == Mode::capture_only ? 0 : all_squares;
       hop.blockers[from] = step.path | bit(step.to);
       hop.must_be_empty[from] = step.mode == Mode::move_only ? hop.blockers[from] : step.path;
     }
@@ -61,6 +65,10 @@ SweepPlan::SweepPlan(const PieceType& type, Color color) : piece(&type), paths_t
     last_group = ray.group;
     rays.push_back(std::move(sweep));
   }
+  for (int rank = 0; rank < 8; ++rank)
+    for (std::uint32_t index = 0; index < hops.size(); ++index)
+      if ((hops[index].from >> 8 * rank & 0xff) != 0)
+        hops_by_rank[rank].push_back({hops[index].must_be_empty.data(), hops[index].delta, index});
 }
 
 }  // namespace ducktb

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "chess/piece.h"
+#include "kernels/tile_shape.h"
 
 namespace ducktb {
 
@@ -15,8 +16,19 @@ struct alignas(64) Hop {
   std::array<Bitboard, 64> blockers;       // the path and the target
   std::array<std::uint8_t, 64> to;
   int delta = 0;
-  int passed = 0;     // how many squares its path has
   Bitboard from = 0;  // where there is one
+  std::uint64_t ray = 0;
+  std::uint64_t group = 0;
+  // All bits or none.
+  Row passes_none = 0;
+  Row passes_one_at_most = 0;
+  Row need_not_capture = 0;
+};
+
+struct RankHop {
+  const Bitboard* must_be_empty;
+  std::int32_t delta;
+  std::uint32_t hop;
 };
 
 struct RaySweep {
@@ -42,11 +54,14 @@ struct alignas(64) StepLayer {
 // A piece's moves, arranged for the passes.
 struct SweepPlan {
   SweepPlan(const PieceType& type, Color color);
+  SweepPlan(const SweepPlan&) = delete;  // it points into itself
+  SweepPlan(SweepPlan&&) = default;
 
   const PieceType* piece;
   std::vector<RaySweep> rays;
   std::vector<Hop> hops;
-  std::size_t most_steps = 0;  // from one square
+  std::array<std::vector<RankHop>, 8> hops_by_rank;  // those that some square of the rank has
+  std::size_t most_steps = 0;                        // from one square
   // By target, then origin: the squares that any step between them passes, or all if there is none.
   std::vector<BySquare> paths_to;
   std::vector<StepLayer> layers;  // more than one if its rays overlap

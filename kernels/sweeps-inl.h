@@ -162,21 +162,24 @@ HWY_INLINE Rows hop_targets(const Hop& hop, int first) {
   return without(load(&hop.blockers[first]), load(&hop.must_be_empty[first]));
 }
 
-// Calls visit(index, hop, lanes) for each hop of the line man along a ray, with those of `lanes` in which it is
-// possible. `still` leaves out the line man and the lane man.
-template <class Visit>
-HWY_INLINE void for_line_hops(const SweepPlan& plan, const RaySweep& ray, int first, Rows lanes, Rows still,
-                              Visit&& visit) {
+// Those of `lanes` in which the line man's path is clear. `still` leaves out him and the lane man.
+HWY_INLINE Rows clear_lanes(const Hop& hop, int first, Rows lanes, Rows still) {
+  const Rows path = load(&hop.must_be_empty[first]);
+  return hn::IfThenElseZero(hn::Eq(hn::And(path, still), no_lanes()), without(lanes, path));
+}
+
+// The lanes in which some hop of the line man along this ray finds its target set in the block's plane.
+HWY_INLINE Rows line_ray_hits(const SweepPlan& plan, const RaySweep& ray, const Row* plane, int first, Rows still) {
   const Bitboard rows = ((Bitboard{1} << vector_rows()) - 1) << first;
-  const Hop* hop = &plan.hops[ray.first_hop];
-  const int end = ray.first_hop + ray.hops;
   const bool must_capture = ray.mode == Mode::capture_only;
-  for (int index = ray.first_hop; index < end && (hop->from & rows) != 0; ++index, ++hop) {
-    const Rows path = load(&hop->must_be_empty[first]);
-    Rows possible = hn::IfThenElseZero(hn::Eq(hn::And(path, still), no_lanes()), without(lanes, path));
-    if (HWY_UNLIKELY(must_capture)) possible = hn::And(possible, capturing_lanes(hop_targets(*hop, first), still));
-    visit(index, *hop, possible);
+  Rows hits = no_lanes();
+  for (const Hop& hop : std::span(plan.hops).subspan(ray.first_hop, ray.hops)) {
+    if ((hop.from & rows) == 0) break;
+    Rows targets = load(plane + first + hop.delta);
+    if (HWY_UNLIKELY(must_capture)) targets = hn::And(targets, capturing_lanes(hop_targets(hop, first), still));
+    hits = hn::Or(hits, clear_lanes(hop, first, targets, still));
   }
+  return hits;
 }
 
 // Those of `lanes` in which the move is possible.

@@ -26,9 +26,10 @@ struct TwoRays {
   HWY_INLINE void end_group() const { in_earlier_groups = so_far; }
   HWY_INLINE void end_man() const { so_far = in_earlier_groups = no_lanes(); }
 
-  HWY_INLINE void add_block_move(const BlockMove& move, Rows full) const {
-    in_earlier_groups = hn::OrAnd(in_earlier_groups, so_far, each_row(move.starts_group));
-    doomed = hn::OrAnd(doomed, full, hn::Or(in_earlier_groups, each_row(move.unblockable)));
+  // `last_group` is that of his move before.
+  HWY_INLINE void add_move(Rows full, Rows unblockable, Rows group, Rows& last_group) const {
+    in_earlier_groups = hn::IfThenElse(hn::Ne(group, std::exchange(last_group, group)), so_far, in_earlier_groups);
+    doomed = hn::OrAnd(doomed, full, hn::Or(in_earlier_groups, unblockable));
     so_far = hn::Or(so_far, full);
   }
 
@@ -70,11 +71,7 @@ HWY_FLATTEN inline Bitboard test_inner_men(const Block& block, int number, Row* 
   if (block.line_man != nullptr)
     rows = strike_out(lanes, rows, [&](int first, const TwoRays& test) HWY_ATTR {
       for (const RaySweep& ray : block.line_man->rays) {
-        Rows full = no_lanes();
-        for_line_hops(*block.line_man, ray, first, each_row(all_squares), each_row(occupied),
-                      [&](int, const Hop& hop, Rows possible)
-                          HWY_ATTR { full = hn::OrAnd(full, possible, load(many + first + hop.delta)); });
-        test.add_full(full);
+        test.add_full(line_ray_hits(*block.line_man, ray, many, first, each_row(occupied)));
         if (ray.ends_group) test.end_group();
       }
     });
@@ -88,8 +85,11 @@ HWY_INLINE Rows test_block_moves(const Block& block, int first, Rows lanes) {
   Rows earlier = no_lanes();
   const TwoRays test{doomed, so_far, earlier};
   block.moves.for_each_man([&](std::span<const BlockMove> moves) HWY_ATTR {
-    for (const BlockMove& move : moves)
-      test.add_block_move(move, possible_lanes(move, first, load(move.seen + Tile::many_offset + first)));
+    Rows last_group = no_lanes();
+    for (const BlockMove& move : moves) {
+      const Rows full = possible_lanes(move, first, load(move.seen + Tile::many_offset + first));
+      test.add_move(full, each_row(move.unblockable), each_row(move.group), last_group);
+    }
     test.end_man();
   });
   return without(lanes, doomed);

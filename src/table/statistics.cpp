@@ -5,42 +5,10 @@
 
 #include "chess/fen.h"
 #include "table/bytes.h"
+#include "table/value_runs.h"
 
 namespace ducktb {
 namespace {
-
-struct RunSummary {
-  std::uint32_t exceptions = 0;
-  std::uint32_t sum_second = 0;
-  std::int16_t highest_win = 0;
-  std::int16_t highest_loss = 0;
-};
-
-// Signed 16-bit maxima are the ones that every vector unit has, so the codes are halved to fit.
-RunSummary summarise(const std::uint16_t* score, const std::uint16_t* second, std::size_t entries) {
-  std::uint32_t exceptions = 0;
-  std::uint32_t sum_second = 0;
-  std::int16_t win = 0;
-  std::int16_t loss = 0;
-#pragma omp simd reduction(+ : exceptions, sum_second) reduction(max : win, loss)
-  for (std::size_t i = 0; i < entries; ++i) {
-    const auto half_score = static_cast<std::int16_t>(score[i] >> 1);
-    const auto half_second = static_cast<std::int16_t>(second[i] >> 1);
-    const auto score_lost = static_cast<std::int16_t>(-(score[i] & 1));
-    const auto second_lost = static_cast<std::int16_t>(-(second[i] & 1));
-    const auto score_win = static_cast<std::int16_t>(half_score & ~score_lost);
-    const auto second_win = static_cast<std::int16_t>(half_second & ~second_lost);
-    const auto score_loss = static_cast<std::int16_t>(half_score & score_lost);
-    const auto second_loss = static_cast<std::int16_t>(half_second & second_lost);
-    win = win > score_win ? win : score_win;
-    win = win > second_win ? win : second_win;
-    loss = loss > score_loss ? loss : score_loss;
-    loss = loss > second_loss ? loss : second_loss;
-    exceptions += static_cast<std::uint16_t>(score[i] != second[i]);
-    sum_second += static_cast<std::uint16_t>(half_second - static_cast<std::int16_t>(half_second != 0));
-  }
-  return {exceptions, sum_second, win, loss};
-}
 
 void add_histogram(std::span<const std::uint16_t> codes, unsigned highest, std::uint64_t weight,
                    std::vector<std::uint64_t>& totals) {
