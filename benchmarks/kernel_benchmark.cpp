@@ -17,10 +17,11 @@ class BusyTile {
   explicit BusyTile(Rules rules)
       : tiling_({rules, {}}, Metric::dtm, {"KRB", "KR"}),
         shape_(tiling_.shape(id)),
-        words_(Tile::words_for(most_tile_rows, rules)),
+        squares_(rules == Rules::duck ? Squares::packed : Squares::none),
+        words_(Tile::words_for(most_tile_rows, squares_)),
         memory_(2 * words_ * sizeof(Row)),
-        own_(static_cast<Row*>(memory_.data()), most_tile_rows, rules),
-        across_(static_cast<Row*>(memory_.data()) + words_, most_tile_rows, rules) {
+        own_(static_cast<Row*>(memory_.data()), most_tile_rows, squares_),
+        across_(static_cast<Row*>(memory_.data()) + words_, most_tile_rows, squares_) {
     start_tile(tiling_.variant(), shape_, Role::attacker, own_);
     start_exit_tile(Role::defender, across_);
     std::mt19937 random(1);
@@ -33,7 +34,7 @@ class BusyTile {
     }
     track = losses.finish();
     decode(TrackReader(track).next(), workspace.changes);
-    apply_changes(workspace, rules, across_);
+    apply_changes(workspace, across_);
     across_.note_changes(workspace.changes);
     tiling_.list_links(id, shape_, links_);
     for (const Link& link : links_) edges_.push_back({&link.move, &across_, true});
@@ -52,6 +53,7 @@ class BusyTile {
   static constexpr TileId id{0, 300, white};
   Tiling tiling_;
   TileShape shape_;
+  Squares squares_;
   std::size_t words_;
   HugePages memory_;
   Tile own_;

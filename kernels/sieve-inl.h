@@ -118,7 +118,8 @@ class VectorSieve {
       const Rows full = hn::And(possible, load(targets + Tile::many_offset));
       two_rays_.add_move(full, unblockable, each_row(move.group), last_group);
       const Rows ray = each_row(move.ray);
-      earlier_rays = hn::IfThenElse(hn::Ne(ray, std::exchange(last_ray, ray)), one_ray_.so_far, earlier_rays);
+      earlier_rays = hn::IfThenElse(hn::Ne(ray, last_ray), one_ray_.so_far, earlier_rays);
+      last_ray = ray;
       one_ray_.unclear = hn::OrAnd(one_ray_.unclear, good, hn::Or(earlier_rays, near));
       one_ray_.so_far = hn::Or(one_ray_.so_far, good);
       store(good, end_->good.rows.data());

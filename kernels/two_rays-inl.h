@@ -28,7 +28,8 @@ struct TwoRays {
 
   // `last_group` is that of his move before.
   HWY_INLINE void add_move(Rows full, Rows unblockable, Rows group, Rows& last_group) const {
-    in_earlier_groups = hn::IfThenElse(hn::Ne(group, std::exchange(last_group, group)), so_far, in_earlier_groups);
+    in_earlier_groups = hn::IfThenElse(hn::Ne(group, last_group), so_far, in_earlier_groups);
+    last_group = group;
     doomed = hn::OrAnd(doomed, full, hn::Or(in_earlier_groups, unblockable));
     so_far = hn::Or(so_far, full);
   }

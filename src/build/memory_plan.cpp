@@ -47,7 +47,7 @@ double file_bytes_per_entry(const Variant& variant, const Material& material) {
 }
 
 double journal_bytes_per_entry(const Variant& variant, const Material& material) {
-  return 1.8 * file_bytes_per_entry(variant, material);
+  return (material.pawns() > 0 ? 2.8 : 2.1) * file_bytes_per_entry(variant, material);
 }
 
 }  // namespace

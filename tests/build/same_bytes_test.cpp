@@ -20,10 +20,21 @@ TEST(Build, AnyNumberOfThreadsGivesTheSameBytes) {
   }
 }
 
+// From eight threads on, a heavy tile's pass is split. Under dtc some parts wait to be committed.
+TEST(Build, ManyThreadsShareOneTileAndGiveTheSameBytes) {
+  for (const Metric metric : {Metric::dtm, Metric::dtc}) {
+    const Rebuild rebuild("KRvK", {}, metric);
+    BuildOptions options = rebuild.options();
+    options.threads = 8;
+    build_tables(std::vector{rebuild.material()}, options);
+    EXPECT_TRUE(rebuild.is_right());
+  }
+}
+
 TEST(Build, FourMenGiveTheSameBytesOnOneCoreOrMany) {
   for (const char* name : {"KQvKR", "KPvK"}) {
     const Rebuild rebuild(name);
-    for (const char* threads : {"1", "5"}) {
+    for (const char* threads : {"1", "9"}) {
       std::filesystem::remove(rebuild.table());
       run_program(rebuild.command({"--threads", threads}));
       EXPECT_TRUE(rebuild.is_right()) << threads;
@@ -61,6 +72,11 @@ TEST(Kernels, AgreeUnderOrthodoxRules) {
   EXPECT_TRUE(kernels_agree("KHvK", orthodox, Metric::dtc));
   EXPECT_TRUE(kernels_agree("KRvK", orthodox, Metric::dtz));
   EXPECT_TRUE(kernels_agree("KKvK", orthodox, Metric::dtm));
+}
+
+// Two of its rays reach one square by different paths.
+TEST(Kernels, AgreeOnOverlappingRays) {
+  EXPECT_TRUE(kernels_agree("KXvK", variant_of(Rules::duck, {"X=mRcDD"}), Metric::dtm));
 }
 
 // Two or three leapers, riders and lame leapers, with modes and directions.

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <map>
 #include <random>
 
 #include "kernels/row_kernel.h"
@@ -18,34 +19,56 @@ Entry any_entry(std::mt19937& random, int longest) {
   return Entry::of(std::min(first, second), std::max(first, second), static_cast<Square>(random() % 64));
 }
 
+std::map<int, std::tuple<Row, Row, Bytes>> flips_by_row(const Changes& changes, Role role) {
+  std::map<int, std::tuple<Row, Row, Bytes>> rows;
+  auto squares = changes.squares.begin();
+  for (int i = 0; i < changes.count; ++i) {
+    const int given = count(lanes_given_square(role, Rules::duck, changes.any_flips[i], changes.many_flips[i]));
+    rows[changes.rows[i]] = {changes.any_flips[i], changes.many_flips[i], Bytes(squares, squares + given)};
+    squares += given;
+  }
+  return rows;
+}
+
 TEST(Tracks, CarryEveryEntryThroughRecordsAndChunks) {
   constexpr int entries = most_tile_rows * 64;
   std::mt19937 random(2);
   Values expected;
   expected.reset(entries);
   std::array builders{TrackBuilder(Role::attacker), TrackBuilder(Role::defender)};
-  for (int at = 0; at < entries; at += 1 + static_cast<int>(random() % 100)) {
+  // Some rows are so full that records take them whole.
+  for (int at = 0; at < entries; at += 1 + static_cast<int>(random() % (at / 640 % 2 == 0 ? 100 : 2))) {
     const Entry entry = any_entry(random, at % 2 == 0 ? 4 : 5000);
     expected.set(at, entry);
     for (TrackBuilder& builder : builders) builder.add(at / 64, at % 64, entry);
   }
 
-  Values painted;
-  painted.reset(entries);
+  std::array<Values, 2> painted;  // from the builders' tracks, and from those recorded again
+  for (Values& values : painted) values.reset(entries);
   Workspace workspace;
   for (const Role role : {Role::attacker, Role::defender}) {
     const Bytes track = builders[static_cast<int>(role)].finish();
     Bytes again;
+    std::size_t whole_rows = 0;
     for (TrackReader reader(track); reader.next_ply() != no_ply;) {
       const Record record = reader.next();
       decode(record, workspace.changes);
-      record_changes(workspace, record.ply, again);
+      const auto flips = flips_by_row(workspace.changes, role);
+      Bytes one;
+      record_changes(workspace, record.ply, role, Rules::duck, one);
+      whole_rows += TrackReader(one).next().whole_row_count();
+      decode(TrackReader(one).next(), workspace.changes);
+      ASSERT_TRUE(flips_by_row(workspace.changes, role) == flips) << record.ply;
+      again.insert(again.end(), one.begin(), one.end());
     }
-    EXPECT_TRUE(again == track);
-    paint(track, role, Rules::duck, painted, 0);
+    EXPECT_GT(whole_rows, 100);
+    paint(track, role, Rules::duck, painted[0], 0);
+    paint(again, role, Rules::duck, painted[1], 0);
   }
-  const Chunk chunk({entries, 2, true}, painted);
-  for (int at = 0; at < entries; ++at) ASSERT_EQ(chunk[at], expected.get(at)) << at;
+  for (const Values& values : painted) {
+    const Chunk chunk({entries, 2, true}, values);
+    for (int at = 0; at < entries; ++at) ASSERT_EQ(chunk[at], expected.get(at)) << at;
+  }
 }
 
 }  // namespace
