@@ -162,7 +162,7 @@ HWY_INLINE Rows stalemate_lanes(const Block& block, int first) {
   return load(&lanes[first]);
 }
 
-HWY_NOINLINE HWY_FLATTEN Sifted sift(Block& block) {
+HWY_NOINLINE HWY_FLATTEN inline Sifted sift(Block& block) {
   Workspace::Scratch& scratch = block.scratch;
   SetList full(scratch.full);
   SetList partial(scratch.partial);
