@@ -22,10 +22,10 @@ class Block {
         moves(pass, memory, line_man, pass.shape.inner == 3 ? plan_if_moving(pass.shape.outer()) : nullptr) {}
 
   // Turns the tile's marks into the entries to merge, and returns the blocks that have some.
-  // If it `sifts`, sift(number, lanes, rows) takes out lanes that cannot change, and returns the rows that have some
+  // If it `tests`, test(number, lanes, rows) takes out lanes that cannot change, and returns the rows that have some
   // left.
-  template <class Sift>
-  HWY_INLINE Bitboard take_marks(bool sifts, Sift&& sift) {
+  template <class Test>
+  HWY_INLINE Bitboard take_marks(bool tests, Test&& test) {
     Bitboard marked_blocks = 0;
     for (int number = 0; number < pass.shape.blocks(); ++number) {
       if (!has_marks(number)) continue;
@@ -39,10 +39,10 @@ class Block {
     Bitboard busy_blocks = 0;
     for (const int number : SquaresOf(marked_blocks)) {
       busy_rows_of_[number] = take_marks(number);
-      if (sifts) prefetch_plane(pass.across.block(number) + Tile::many_offset, busy_rows_of_[number]);
+      if (tests) prefetch_plane(pass.across.block(number) + Tile::many_offset, busy_rows_of_[number]);
     }
     for (const int number : SquaresOf(marked_blocks)) {
-      if (sifts) busy_rows_of_[number] = sift(number, &scratch.todo[number * block_rows], busy_rows_of_[number]);
+      if (tests) busy_rows_of_[number] = test(number, &scratch.todo[number * block_rows], busy_rows_of_[number]);
       busy_blocks |= static_cast<Bitboard>(busy_rows_of_[number] != 0) << number;
     }
     blocks_to_prefetch_ = pass.shape.inner == 3 ? busy_blocks : 0;

@@ -56,14 +56,14 @@ class DuckMerge {
   HWY_INLINE bool is_dense(Bitboard rows) const {
     int lanes = 0;
     for (const int line : SquaresOf(rows)) lanes += count(scratch_.unclear[line]);
-    return lanes >= 2 * lanes_worth_vectors(24) * count(rows);
+    return lanes >= 2 * lanes_worth_intersecting_whole() * count(rows);
   }
 
   HWY_NOINLINE HWY_FLATTEN void intersect_whole_rows(Sifted& sifted) const {
     const RowMove* const moves = scratch_.row_moves.data();
     Bitboard* const survivors = scratch_.survivors.data();
     sifted.full = take_out(sifted.full, [=](std::size_t label, Row lanes) HWY_ATTR {
-      if (count(lanes) < lanes_worth_vectors(24)) return false;
+      if (count(lanes) < lanes_worth_intersecting_whole()) return false;
       const RowMove& move = moves[label / block_rows];
       const Rows blockers = each_row(move.blockers[label & move.line_mask]);
       intersect_row(survivors + label % block_rows * 64, lanes, [&](int) HWY_ATTR { return blockers; });
@@ -72,7 +72,7 @@ class DuckMerge {
     if (kept != Squares::direct) return;
     sifted.partial = take_out(sifted.partial, [=](std::size_t label, Row lanes) HWY_ATTR {
       const RowMove& move = moves[label / block_rows];
-      if (count(lanes) < lanes_worth_vectors(24) || move.back != Symmetry().table()) return false;
+      if (count(lanes) < lanes_worth_intersecting_whole() || move.back != Symmetry().table()) return false;
       const Rows blockers = each_row(move.blockers[label & move.line_mask]);
       const std::uint8_t* const squares = Tile::direct_squares(move.target, move.line_image[label % block_rows]);
       intersect_row(survivors + label % block_rows * 64, lanes, [&](int first) HWY_ATTR {
@@ -161,7 +161,7 @@ class DuckMerge {
     RowSurvivors row{
         &scratch_.survivors[std::size_t{64} * line],     ~(block_.occupied | bit(line)), ~old_any | old_many,
         changes_.squares.data() + changes_.square_count, scratch_.spared[line],          scratch_.spared[line]};
-    if (count(unclear) >= lanes_worth_vectors(40))
+    if (count(unclear) >= lanes_worth_counting_whole())
       row.count_by_vectors(unclear);
     else
       row.count_by_lanes(unclear);

@@ -13,7 +13,7 @@ namespace ducktb::HWY_NAMESPACE {
 
 // A mark too many costs only time, so these ignore whether a step may capture.
 
-HWY_FLATTEN inline void mark_outer_man(const Edge& edge, Row* HWY_RESTRICT marks) {
+HWY_NOINLINE HWY_FLATTEN inline void mark_outer_man(const Edge& edge, Row* HWY_RESTRICT marks) {
   const std::span<const std::uint16_t> rows = edge.target->changed_rows();
   const Row* const lanes = edge.target->changed_lanes();
   const Symmetry back = edge.move->symmetry.inverse();
@@ -34,7 +34,8 @@ HWY_FLATTEN inline void mark_outer_man(const Edge& edge, Row* HWY_RESTRICT marks
 }
 
 // Moves a run of one block's changed rows at a time. The line man is not taken for an obstacle.
-HWY_FLATTEN inline void mark_block_man(const TilePass& pass, const PieceType& piece, Row* HWY_RESTRICT marks) {
+HWY_NOINLINE HWY_FLATTEN inline void mark_block_man(const TilePass& pass, const PieceType& piece,
+                                                    Row* HWY_RESTRICT marks) {
   const std::span<const std::uint16_t> rows = pass.across.changed_rows();
   const Row* const lanes = pass.across.changed_lanes();
   for (std::size_t i = 0; i < rows.size();) {
@@ -51,13 +52,14 @@ HWY_FLATTEN inline void mark_block_man(const TilePass& pass, const PieceType& pi
   }
 }
 
-HWY_FLATTEN inline void mark_line_man(const TilePass& pass, const SweepPlan& plan, Row* HWY_RESTRICT marks) {
+HWY_NOINLINE HWY_FLATTEN inline void mark_line_man(const TilePass& pass, const SweepPlan& plan,
+                                                   Row* HWY_RESTRICT marks) {
   const std::span<const std::uint16_t> rows = pass.across.changed_rows();
   const Row* const lanes = pass.across.changed_lanes();
   const BySquare* const paths_to = plan.paths_to.data();
   for (std::size_t i = 0; i < rows.size();) {
-    const std::size_t begin = i;
-    const int number = rows[i] / block_rows;
+    const std::size_t begin = i++;
+    const int number = rows[begin] / block_rows;
     while (i < rows.size() && rows[i] / block_rows == number) ++i;
     if (!contains(pass.blocks, number)) continue;
     const Rows occupied = each_row(pass.shape.occupied(number));
@@ -87,7 +89,7 @@ HWY_FLATTEN inline void mark_line_man(const TilePass& pass, const SweepPlan& pla
   }
 }
 
-HWY_FLATTEN inline void mark_lane_man(const TilePass& pass, Row* HWY_RESTRICT marks) {
+HWY_NOINLINE HWY_FLATTEN inline void mark_lane_man(const TilePass& pass, Row* HWY_RESTRICT marks) {
   const std::span<const std::uint16_t> rows = pass.across.changed_rows();
   const Row block_man = pass.shape.inner == 3 ? 1 : 0;
   VectorRows reached;

@@ -11,8 +11,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
 
-// From how many lanes on it is quicker to work on all of a row's. `with_one_row` is that number for vectors of one.
-HWY_INLINE int lanes_worth_vectors(int with_one_row) { return with_one_row / vector_rows(); }
+// From how many lanes on it is quicker to work on all of a row's, with vectors.
+HWY_INLINE int lanes_worth_intersecting_whole() { return 24 / vector_rows(); }
+HWY_INLINE int lanes_worth_counting_whole() { return 40 / vector_rows(); }
 
 HWY_INLINE auto lane_mask(Row lanes, int first) {
   const auto bits = std::bit_cast<std::array<std::uint8_t, 8>>(lanes >> first);

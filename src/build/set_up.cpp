@@ -196,8 +196,7 @@ void SetUp::give_captures(TileId id) const {
   for (int row = 0; row < shape.rows() && !captures.empty(); ++row) {
     for (Capture& capture : captures) {
       const Row lanes = overlap_lanes(shape, row, capture.first, capture.second);
-      if (lanes != 0) capture.reader.go_to_row(row);
-      for (const Square lane : SquaresOf(lanes)) tracks.set(lane, capture.reader.at(lane));
+      capture.reader.read(row, lanes, [&](Square lane, Entry entry) { tracks.set(lane, entry); });
     }
     tracks.end_row(row);
   }
@@ -218,8 +217,7 @@ void SetUp::give_exits(TileId id, bool promotions) const {
       for (int row = 0; row < shape.rows() && !choices.empty(); ++row) {
         for (ExitChoice& choice : choices) {
           const Row lanes = exit_lanes(shape, row, link.move.to, choice.inner_victim);
-          if (lanes != 0) choice.reader.go_to_row(row);
-          for (const Square lane : SquaresOf(lanes)) tracks.offer(lane, choice.reader.at(lane));
+          choice.reader.read(row, lanes, [&](Square lane, Entry entry) { tracks.offer(lane, entry); });
         }
         tracks.end_row(row);
       }

@@ -17,7 +17,7 @@ SuccessorReader::SuccessorReader(const Tablebase& tables, const TileShape& shape
   binding_ = layout_->bind(after);
   if (victim == shape.lane_man()) return;
   const auto axis = std::ranges::find(binding_.man_of_axis, after.size - 1) - binding_.man_of_axis.begin();
-  lane_is_king_ = axis <= layout_->king_axis(black);
+  lane_is_king_ = axis <= layout_->king_axis(black) && !layout_->has_every_pair();
   if (!lane_is_king_) lane_stride_ = Index{1} << 6 * (after.size - 1 - axis);
 }
 
