@@ -59,7 +59,7 @@ target_compile_definitions(ducktb_table PUBLIC HWY_WANT_AVX3_DL
   # These take long to compile under a sanitizer, and run no code that the other targets do not.
   "$<$<CONFIG:Sanitize>:HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3)>")
 # Highway has these files include themselves, once for each instruction set.
-set_source_files_properties(src/table/value_runs.cpp kernels/row_kernel.cpp io/plane_tokens.cpp
+set_source_files_properties(src/table/entry_run.cpp src/table/value_runs.cpp kernels/row_kernel.cpp io/plane_tokens.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 ducktb_layer(io io ducktb_table HDF5::HDF5 PkgConfig::deflate PkgConfig::lz4 Threads::Threads)
 ducktb_layer(probe src/probe ducktb_kernels ducktb_io)

@@ -17,16 +17,6 @@ class GivenTracks {
     lanes_ |= bit(lane);
   }
 
-  // Of two promotions the mover takes the one that leaves the opponent less, for each Duck square.
-  void offer(Square lane, Entry entry) {
-    if (!contains(lanes_, lane)) return set(lane, entry);
-    Entry& best = entries_[lane];
-    if (entry.score >= best.second) return;
-    if (entry.score < best.score) std::swap(best, entry);
-    if (best.has_exception())
-      best = Entry::of(best.score, std::min(best.second, entry.given_duck_leaves(best.square)), best.square);
-  }
-
   void end_row(int row) {
     for (const Square lane : SquaresOf(lanes_)) {
       wins_.add(row, lane, entries_[lane]);
@@ -80,19 +70,56 @@ bool can_be_captured(const Tiling& tiling, Man man) {
   return man.kind != 'K' || tiling.variant().has_duck() || tiling.layout().material().kings(man.color) == 2;
 }
 
+// The entries that captures of one victim lead to, or the promotions that take none. If the lane man is captor or
+// victim they have one lane in each row, and are read a block at a time.
+class Successors {
+ public:
+  Successors(SuccessorChunks& chunks, const TileShape& shape, int victim, bool one_lane)
+      : chunks_(chunks), shape_(shape), victim_(victim), one_lane_(one_lane) {}
+
+  void add_choice(const Position& after, bool promotes) {
+    const int runner = one_lane_ && victim_ != shape_.line_man() ? shape_.line_man() : shape_.lane_man();
+    choices_.emplace_back(chunks_, shape_, after, victim_, runner, promotes);
+  }
+
+  void give(int row, Row lanes, GivenTracks& tracks) {
+    if (lanes == 0) return;
+    if (!one_lane_ || std::exchange(block_, row / block_rows) != row / block_rows) read(row, lowest(lanes));
+    if (one_lane_) return tracks.set(lowest(lanes), run_[row % block_rows]);
+    for (const Square lane : SquaresOf(lanes)) tracks.set(lane, run_[lane]);
+  }
+
+ private:
+  void read(int row, Square lane) {
+    choices_.front().read(row, lane, run_);
+    for (SuccessorReader& choice : std::span(choices_).subspan(1)) {
+      EntryRun other;
+      choice.read(row, lane, other);
+      keep_worse(run_, other);
+    }
+  }
+
+  EntryRun run_;
+  SuccessorChunks& chunks_;
+  const TileShape& shape_;
+  int victim_;
+  bool one_lane_;
+  int block_ = -1;
+  std::vector<SuccessorReader> choices_;
+};
+
 struct Capture {
   int first;
   int second;
-  SuccessorReader reader;
+  Successors successors;
 };
 
-struct ExitChoice {
+struct Exit {
   int inner_victim;
-  SuccessorReader reader;
+  Successors successors;
 };
 
-std::vector<ExitChoice> exit_choices(const Tiling& tiling, const Tablebase& tables, const TileShape& shape,
-                                     const Link& link) {
+std::vector<Exit> list_exits(const Tiling& tiling, SuccessorChunks& chunks, const TileShape& shape, const Link& link) {
   std::vector<int> victims;
   if (!link.move.needs_inner_victim) victims.push_back(link.outer_victim);
   for (int man = shape.outer(); link.move.needs_inner_victim && man < shape.size; ++man)
@@ -102,19 +129,20 @@ std::vector<ExitChoice> exit_choices(const Tiling& tiling, const Tablebase& tabl
   const std::string_view kinds =
       link.promotes ? tiling.variant().promotions(mover.kind, tiling.layout().material().kings(mover.color))
                     : std::string_view(&mover.kind, 1);
-  std::vector<ExitChoice> choices;
-  choices.reserve(victims.size() * kinds.size());
+  std::vector<Exit> exits;
+  exits.reserve(victims.size());
   for (const int victim : victims) {
     if (victim >= 0 && !can_be_captured(tiling, shape.men[victim])) continue;
+    exits.push_back({victim >= shape.outer() ? victim : -1, {chunks, shape, victim, victim == shape.lane_man()}});
     for (const char kind : kinds) {
       Position after = shape.position(0, 0);
       after.slots[link.move.man] = {kind, mover.color, link.move.to};
       after.to_move = ~mover.color;
       if (victim >= 0) after.remove(victim);
-      choices.push_back({victim >= shape.outer() ? victim : -1, SuccessorReader(tables, shape, after, victim)});
+      exits.back().successors.add_choice(after, link.promotes && victim < 0);
     }
   }
-  return choices;
+  return exits;
 }
 
 // The squares of the kings who are outer men, as one number: the least that the first few symmetries give.
@@ -131,7 +159,7 @@ int least_outer_kings(const Layout& layout, const TileShape& shape, int symmetri
 
 }  // namespace
 
-SetUp::SetUp(const Tiling& tiling, const Tablebase& successors, Journal& journal)
+SetUp::SetUp(const Tiling& tiling, SuccessorChunks& successors, Journal& journal)
     : tiling_(tiling),
       successors_(successors),
       journal_(journal),
@@ -188,16 +216,15 @@ void SetUp::give_captures(TileId id) const {
       const bool both_outer = std::max(captor, victim) < shape.outer();
       if (shape.men[captor].color == id.to_move || both_outer != shape.outer_men_overlap()) continue;
       if (both_outer && shape.men[captor].square != shape.men[victim].square) continue;
-      captures.push_back(
-          {std::min(captor, victim), std::max(captor, victim), SuccessorReader(successors_, shape, after, victim)});
+      const auto [first, second] = std::minmax(captor, victim);
+      captures.push_back({first, second, {successors_, shape, victim, second == shape.lane_man()}});
+      captures.back().successors.add_choice(after, false);
     }
   }
   GivenTracks& tracks = GivenTracks::fresh();
   for (int row = 0; row < shape.rows() && !captures.empty(); ++row) {
-    for (Capture& capture : captures) {
-      const Row lanes = overlap_lanes(shape, row, capture.first, capture.second);
-      capture.reader.read(row, lanes, [&](Square lane, Entry entry) { tracks.set(lane, entry); });
-    }
+    for (Capture& capture : captures)
+      capture.successors.give(row, overlap_lanes(shape, row, capture.first, capture.second), tracks);
     tracks.end_row(row);
   }
   tracks.save(journal_, id);
@@ -212,13 +239,11 @@ void SetUp::give_exits(TileId id, bool promotions) const {
     tiling_.list_links(id, shape, links);
     for (const Link& link : links) {
       if (link.kind != Link::Kind::exit || link.promotes != promotions) continue;
-      std::vector<ExitChoice> choices = exit_choices(tiling_, successors_, shape, link);
+      std::vector<Exit> exits = list_exits(tiling_, successors_, shape, link);
       GivenTracks& tracks = GivenTracks::fresh();
-      for (int row = 0; row < shape.rows() && !choices.empty(); ++row) {
-        for (ExitChoice& choice : choices) {
-          const Row lanes = exit_lanes(shape, row, link.move.to, choice.inner_victim);
-          choice.reader.read(row, lanes, [&](Square lane, Entry entry) { tracks.offer(lane, entry); });
-        }
+      for (int row = 0; row < shape.rows() && !exits.empty(); ++row) {
+        for (Exit& exit : exits)
+          exit.successors.give(row, exit_lanes(shape, row, link.move.to, exit.inner_victim), tracks);
         tracks.end_row(row);
       }
       tracks.save(journal_, link.target);

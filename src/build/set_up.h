@@ -1,7 +1,7 @@
 #pragma once
 
+#include "build/successor_chunks.h"
 #include "build/tiling.h"
-#include "probe/tablebase.h"
 
 namespace ducktb {
 
@@ -9,7 +9,7 @@ namespace ducktb {
 // After it, the passes need no other table.
 class SetUp {
  public:
-  SetUp(const Tiling& tiling, const Tablebase& successors, Journal& journal);
+  SetUp(const Tiling& tiling, SuccessorChunks& successors, Journal& journal);
 
   std::uint64_t jobs() const { return tile_jobs_ + promoting_tiles_.size(); }
   // Safe from many threads. Neighbouring jobs read the same chunks.
@@ -21,7 +21,7 @@ class SetUp {
   void give_exits(TileId id, bool promotions) const;
 
   const Tiling& tiling_;
-  const Tablebase& successors_;
+  SuccessorChunks& successors_;
   Journal& journal_;
   std::uint64_t tile_jobs_;
   std::vector<TileId> promoting_tiles_;

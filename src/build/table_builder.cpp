@@ -82,8 +82,9 @@ class TableBuild {
   }
 
   void set_up() {
-    const Tablebase tables = successors(memory_.cache_bytes());
-    const SetUp set_up(tiling_, tables, work_.journal());
+    const Tablebase tables = successors(0);
+    SuccessorChunks chunks(tables, memory_.cache_bytes());
+    const SetUp set_up(tiling_, chunks, work_.journal());
     work_.run_jobs(set_up.jobs(), 32 * most_tile_rows / tiling_.rows(), [&](std::uint64_t job) { set_up.run(job); });
   }
 

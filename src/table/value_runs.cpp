@@ -1,5 +1,7 @@
 #include "table/value_runs.h"
 
+#include <array>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "table/value_runs.cpp"
 #include <hwy/foreach_target.h>
@@ -73,6 +75,25 @@ inline void fill_squares(std::span<const std::uint8_t> gaps, const std::uint8_t*
 #endif
 }
 
+// A perfect shuffle rotates the twelve bits of each byte's place by one, so six of them swap its two halves.
+inline void transpose_squares(std::span<std::uint8_t> bytes) {
+  constexpr std::size_t half = 32 * 64;
+  const auto shuffle = [](const std::uint8_t* from, std::uint8_t* to) HWY_ATTR {
+#pragma omp simd
+    for (std::size_t at = 0; at < half; ++at) {
+      to[2 * at] = from[at];
+      to[2 * at + 1] = from[at + half];
+    }
+  };
+  alignas(64) std::array<std::uint8_t, 2 * half> shuffled;
+  for (std::size_t first = 0; first < bytes.size(); first += shuffled.size()) {
+    for (int round = 0; round < 3; ++round) {
+      shuffle(&bytes[first], shuffled.data());
+      shuffle(shuffled.data(), &bytes[first]);
+    }
+  }
+}
+
 // Signed 16-bit maxima are the ones that every vector unit has, so the codes are halved to fit.
 inline RunSummary sum_up(const std::uint16_t* score, const std::uint16_t* second, std::size_t entries) {
   std::uint32_t exceptions = 0;
@@ -108,6 +129,7 @@ namespace ducktb {
 HWY_EXPORT(split_scores);
 HWY_EXPORT(split_gaps);
 HWY_EXPORT(fill_squares);
+HWY_EXPORT(transpose_squares);
 HWY_EXPORT(sum_up);
 
 void store_scores(const std::uint16_t* score, std::size_t entries, std::span<std::uint8_t> bytes) {
@@ -122,6 +144,8 @@ void store_gaps(const std::uint16_t* score, const std::uint16_t* second, std::si
 void store_squares(std::span<const std::uint8_t> gaps, const std::uint8_t* square, std::span<std::uint8_t> bytes) {
   HWY_DYNAMIC_DISPATCH(fill_squares)(gaps, square, bytes);
 }
+
+void swap_last_axes(std::span<std::uint8_t> bytes) { HWY_DYNAMIC_DISPATCH(transpose_squares)(bytes); }
 
 RunSummary summarise(const std::uint16_t* score, const std::uint16_t* second, std::size_t entries) {
   return HWY_DYNAMIC_DISPATCH(sum_up)(score, second, entries);

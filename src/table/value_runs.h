@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-// The loops that every entry of a table goes through on its way into a chunk.
+// The loops that every entry of a table goes through on its way into a chunk, or out of one.
 
 namespace ducktb {
 
@@ -14,6 +14,9 @@ void store_gaps(const std::uint16_t* score, const std::uint16_t* second, std::si
 // Where there is no gap the last square is repeated, which compresses better than a constant.
 // The entries are a multiple of 16.
 void store_squares(std::span<const std::uint8_t> gaps, const std::uint8_t* square, std::span<std::uint8_t> bytes);
+
+// Transposes each square of 64 by 64 bytes.
+void swap_last_axes(std::span<std::uint8_t> bytes);
 
 struct RunSummary {
   std::uint32_t exceptions = 0;

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+
+#include "table/chunk.h"
+#include "table/symmetry.h"
+
+namespace ducktb {
+
+// The entries of 64 positions that differ in one man's square.
+struct alignas(64) EntryRun {
+  std::array<Score, 64> score;
+  std::array<Score, 64> second;
+  std::array<std::uint8_t, 64> square;  // means nothing where the scores are equal
+
+  Entry operator[](Square at) const { return {score[at], second[at], square[at]}; }
+  void set(Square at, Entry entry) {
+    score[at] = entry.score;
+    second[at] = entry.second;
+    square[at] = entry.square;
+  }
+  void fill(Entry entry) {
+    for (Square at = 0; at < 64; ++at) set(at, entry);
+  }
+};
+
+// Reads the entries at first + symmetry(square) * stride, and turns their Duck squares back.
+void load_run(const Chunk& chunk, std::size_t first, std::size_t stride, Symmetry symmetry, EntryRun& run);
+// Of two promotions the mover takes the one that leaves the opponent less, for each Duck square.
+void keep_worse(EntryRun& worst, const EntryRun& other);
+
+}  // namespace ducktb
