@@ -28,17 +28,18 @@ class Block {
   HWY_INLINE Bitboard take_marks(bool tests, Test&& test) {
     Bitboard marked_blocks = 0;
     for (int number = 0; number < pass.shape.blocks(); ++number) {
-      if (!has_marks(number)) continue;
+      const Bitboard marked = busy_rows_of_[number] = marked_rows(number);
+      if (marked == 0) continue;
       if (!contains(pass.blocks, number)) {
         std::fill_n(&scratch.marks[std::size_t{block_rows} * number], block_rows, 0);
         continue;
       }
       marked_blocks |= bit(number);
-      for (int first = 0; first < block_rows; first += 8) __builtin_prefetch(settled_plane(number) + first);
+      prefetch_plane(settled_plane(number), marked);
     }
     Bitboard busy_blocks = 0;
     for (const int number : SquaresOf(marked_blocks)) {
-      busy_rows_of_[number] = take_marks(number);
+      busy_rows_of_[number] = take_marks(number, busy_rows_of_[number]);
       if (tests) prefetch_plane(pass.across.block(number) + Tile::many_offset, busy_rows_of_[number]);
     }
     for (const int number : SquaresOf(marked_blocks)) {
@@ -108,11 +109,11 @@ class Block {
     return pass.shape.men[man].color == pass.shape.to_move ? &pass.inner_men[man - pass.shape.outer()] : nullptr;
   }
 
-  HWY_INLINE bool has_marks(int number) const {
-    Rows marks = no_lanes();
+  HWY_INLINE Bitboard marked_rows(int number) const {
+    Bitboard rows = 0;
     for (int first = 0; first < block_rows; first += vector_rows())
-      marks = hn::Or(marks, load(&scratch.marks[number * block_rows + first]));
-    return !is_empty(marks);
+      rows |= Bitboard{filled_rows(load(&scratch.marks[number * block_rows + first]))} << first;
+    return rows;
   }
 
   // An attacker's entry can change no more once `any` is clear, and a defender's once `many` is set.
@@ -120,7 +121,7 @@ class Block {
     return pass.own.block(number) + (pass.role == Role::attacker ? 0 : Tile::many_offset);
   }
 
-  HWY_INLINE Bitboard take_marks(int number) const {
+  HWY_INLINE Bitboard take_marks(int number, Bitboard marked_rows) const {
     Row* const marks = &scratch.marks[std::size_t{block_rows} * number];
     const Bitboard taken = pass.shape.occupied(number);
     const Bitboard twins = pass.shape.has_twins() ? ~(bit(number) - 1) : 0;
@@ -130,7 +131,8 @@ class Block {
     Bitboard busy = 0;
     for (int first = 0; first < block_rows; first += vector_rows()) {
       const Rows line = load(&square_bits[first]);
-      const Rows unsettled = hn::Xor(load(plane + first), each_row(attacker ? 0 : all_squares));
+      const Rows unsettled =
+          hn::Xor(load(plane + rank_or_first(marked_rows, first)), each_row(attacker ? 0 : all_squares));
       const Rows marked = without(hn::And(load(marks + first), unsettled), hn::Or(each_row(taken), line));
       const Rows lanes = hn::IfThenZeroElse(hn::TestBit(idle_rows, line), marked);
       store(no_lanes(), marks + first);
@@ -148,9 +150,13 @@ class Block {
     if (has_places_) __builtin_prefetch(block + Tile::places_offset + row / 2);
   }
 
+  // Ranks with none of these rows are left out of the cache, and no branch decides it.
+  static HWY_INLINE int rank_or_first(Bitboard rows, int first) {
+    return (rows >> (first & 56) & 0xff) != 0 ? first : lowest(rows) & 56;
+  }
+
   static HWY_INLINE void prefetch_plane(const Row* plane, Bitboard rows) {
-    for (int first = 0; first < block_rows; first += 8)
-      __builtin_prefetch(plane + ((rows >> first & 0xff) != 0 ? first : 0));
+    for (int first = 0; first < block_rows; first += 8) __builtin_prefetch(plane + rank_or_first(rows, first));
   }
 
   HWY_INLINE void prefetch_whole(const Row* block) const {

@@ -148,7 +148,11 @@ class BlockMoves {
       const Bitboard barred = step.mode == Mode::move_only ? blockers : step.path;
       if ((barred & occupied) != 0) continue;
       const Row* const target = planes + step.to * block_words;
-      *move = {target, ~barred, ~barred, 0, 0, step.ray, step.group, blockers};
+      move->seen = target;
+      move->rows = move->lanes = ~barred;
+      move->blockers = blockers;
+      move->ray = step.ray;
+      move->group = step.group;
       find_near_lanes(*move++, step.path, step.to, occupied);
       row_move++->target = target;
       second_hops |= bit(step.to) & all_if(count(step.path) == 1);

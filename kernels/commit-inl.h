@@ -41,8 +41,7 @@ inline void apply(const Changes& changes, Tile& tile) {
     const Row before = words[0] & ~words[Tile::many_offset];
     const Row now = any & ~many;
     if (kept == Squares::direct) {
-      std::uint8_t* const squares = tile.direct_squares(changes.rows[i]);
-      for (const Square lane : SquaresOf(now & ~before)) squares[lane] = *fresh++;
+      fresh = spread_bytes(fresh, now & ~before, tile.direct_squares(changes.rows[i]));
     } else if (kept == Squares::packed && now != before) {
       const std::uint8_t* old = nullptr;
       std::uint8_t* const squares = tile.move_squares(changes.rows[i], count(now), old);

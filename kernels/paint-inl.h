@@ -60,8 +60,8 @@ HWY_INLINE void paint_duck(const Record& record, std::uint16_t code, Role role, 
     const std::size_t first = std::size_t{whole.row} * 64;
     paint_lanes(whole.any_flips, code, canvas.score + first);
     paint_lanes(whole.many_flips, code, canvas.second + first);
-    for (const Square lane : SquaresOf(lanes_given_square(role, Rules::duck, whole.any_flips, whole.many_flips)))
-      canvas.square[first + lane] = *++given;
+    const Row lanes = lanes_given_square(role, Rules::duck, whole.any_flips, whole.many_flips);
+    given = spread_bytes(given + 1, lanes, canvas.square + first) - 1;
   }
 }
 

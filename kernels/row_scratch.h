@@ -86,8 +86,7 @@ struct Workspace::Scratch {
   alignas(64) std::array<Bitboard, std::size_t{block_rows} * 64> survivors{};
   std::vector<BlockMove> moves;
   std::vector<TurnedBlock> turned;
-  std::vector<RowMove> row_moves;      // the line man's hops, then `moves`
-  std::vector<std::uint32_t> hopeful;  // the numbers of one man's moves that may be good in a vector
+  std::vector<RowMove> row_moves;  // the line man's hops, then `moves`
   std::vector<GoodVector> good_vectors;
   // The lanes of a row in which a move is full, or good but not full. The label is the move times 64, plus the row.
   LabelledSets full;
@@ -102,7 +101,6 @@ struct Workspace::Scratch {
     moves.resize(most_moves);
     turned.resize(most_moves);
     row_moves.resize(most_moves);
-    hopeful.resize(most_moves);
     good_vectors.resize(most_moves);
     full.resize((most_moves + 1) * block_rows);
     partial.resize(most_moves * block_rows);

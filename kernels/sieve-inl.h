@@ -35,19 +35,15 @@ class VectorSieve {
         open_(open),
         two_rays_(two_rays),
         one_ray_(one_ray),
-        hopeful_(block.scratch.hopeful.data()),
         begin_(block.scratch.good_vectors.data()),
         end_(begin_) {}
 
   HWY_INLINE void add_block_moves() {
     std::size_t number = block_.moves.first_number();
     block_.moves.for_each_man([&](std::span<const BlockMove> moves) HWY_ATTR {
-      std::size_t size = 0;
-      for (std::uint32_t index = 0; index < moves.size(); ++index) {
-        hopeful_[size] = index;
-        size += static_cast<std::size_t>(!is_empty(hn::And(open_, load(moves[index].seen + first_))));
-      }
-      add_man(size, [&](std::size_t index, auto&& add) HWY_ATTR {
+      const auto may_be_good = [&](std::size_t index)
+                                   HWY_ATTR { return hn::And(open_, load(moves[index].seen + first_)); };
+      add_man(moves.size(), may_be_good, [&](std::size_t index, auto&& add) HWY_ATTR {
         const BlockMove& move = moves[index];
         add(number + index, move, move.seen + first_, possible_lanes(move, first_, open_), each_row(move.near),
             each_row(move.unblockable));
@@ -60,19 +56,17 @@ class VectorSieve {
 
   HWY_INLINE void add_line_man(const SweepPlan& plan) {
     const Row* const rows = block_.across + first_;
-    std::size_t size = 0;
-    for (const RankHop& hop : plan.hops_by_rank[first_ / 8]) {
-      hopeful_[size] = hop.hop;
-      size += static_cast<std::size_t>(
-          !is_empty(hn::And(without(open_, load(hop.must_be_empty + first_)), load(rows + hop.delta))));
-    }
+    const std::span<const RankHop> tried = plan.hops_by_rank[first_ / 8];
+    const auto may_be_good = [&](std::size_t index) HWY_ATTR {
+      return hn::And(without(open_, load(tried[index].must_be_empty + first_)), load(rows + tried[index].delta));
+    };
     const Rows still = each_row(block_.occupied);
-    add_man(size, [&, hops = plan.hops.data()](std::size_t index, auto&& add) HWY_ATTR {
-      const Hop& hop = hops[index];
+    add_man(tried.size(), may_be_good, [&, hops = plan.hops.data()](std::size_t index, auto&& add) HWY_ATTR {
+      const Hop& hop = hops[tried[index].hop];
       const Rows capturing = capturing_lanes(hop_targets(hop, first_), still);
       const Rows allowed = hn::And(open_, hn::Or(capturing, each_row(hop.need_not_capture)));
       const Rows near = hn::OrAnd(each_row(hop.passes_none), capturing, each_row(hop.passes_one_at_most));
-      add(index, hop, rows + hop.delta, clear_lanes(hop, first_, allowed, still), near,
+      add(tried[index].hop, hop, rows + hop.delta, clear_lanes(hop, first_, allowed, still), near,
           hn::And(capturing, each_row(hop.passes_none)));
     });
   }
@@ -105,10 +99,10 @@ class VectorSieve {
   }
 
  private:
-  // Most moves are good nowhere in a vector, so a short loop has first picked those that may be. For each of them,
-  // describe(index, add) calls add().
-  template <class Describe>
-  HWY_INLINE void add_man(std::size_t hopeful_moves, Describe&& describe) {
+  // Most moves are good nowhere in a vector, so a short loop first picks those for which may_be_good(index) has a lane.
+  // For each of them, describe(index, add) calls add().
+  template <class MayBeGood, class Describe>
+  HWY_INLINE void add_man(std::size_t moves, MayBeGood&& may_be_good, Describe&& describe) {
     Rows last_ray = no_lanes();
     Rows last_group = no_lanes();
     Rows earlier_rays = one_ray_.so_far;
@@ -126,7 +120,12 @@ class VectorSieve {
       store(full, end_->full.rows.data());
       end_++->label = static_cast<std::uint32_t>(number * block_rows + first_);
     };
-    for (const std::uint32_t index : std::span(hopeful_, hopeful_moves)) describe(index, add);
+    for (std::size_t first = 0; first < moves; first += 64) {
+      std::uint64_t hopeful = 0;
+      for (std::size_t index = std::min<std::size_t>(moves, first + 64); index-- > first;)
+        hopeful = 2 * hopeful + static_cast<std::uint64_t>(!is_empty(may_be_good(index)));
+      for (const int index : SquaresOf(hopeful)) describe(first + index, add);
+    }
     two_rays_.end_man();
   }
 
@@ -135,7 +134,6 @@ class VectorSieve {
   const Rows& open_;
   const TwoRays& two_rays_;
   const OneRay& one_ray_;
-  std::uint32_t* hopeful_;
   GoodVector* begin_;
   GoodVector* end_;
 };

@@ -13,7 +13,7 @@ namespace ducktb::HWY_NAMESPACE {
 
 // From how many lanes on it is quicker to work on all of a row's, with vectors.
 HWY_INLINE int lanes_worth_intersecting_whole() { return 24 / vector_rows(); }
-HWY_INLINE int lanes_worth_counting_whole() { return 40 / vector_rows(); }
+HWY_INLINE int lanes_worth_counting_whole() { return HWY_TARGET == HWY_AVX3_DL ? 3 : 40 / vector_rows(); }
 
 HWY_INLINE auto lane_mask(Row lanes, int first) {
   const auto bits = std::bit_cast<std::array<std::uint8_t, 8>>(lanes >> first);
@@ -50,6 +50,29 @@ struct RowSurvivors {
     }
   }
 
+#if HWY_TARGET == HWY_AVX3_DL
+  // Highway 1.0 cannot move bytes across a vector.
+  HWY_INLINE void count_by_vectors(Row lanes) {
+    const __m512i low_bytes = _mm512_set1_epi64(0x3830282018100800);
+    __m512i counts = _mm512_setzero_si512();
+    __m512i sole_squares = counts;
+    for (int first = 0; first < 64; first += vector_rows()) {
+      const Rows left = without(hn::And(load(survivors + first), each_row(empty)), load(&square_bits[first]));
+      store(each_row(all_squares), survivors + first);
+      const Row these = Row{0xff} << first;
+      counts = _mm512_mask_permutexvar_epi8(counts, these, low_bytes, hn::PopulationCount(left).raw);
+      const Rows below = hn::PopulationCount(hn::Sub(left, each_row(1)));
+      sole_squares = _mm512_mask_permutexvar_epi8(sole_squares, these, low_bytes, below.raw);
+    }
+    const Row one_or_more = _mm512_test_epi8_mask(counts, counts) & lanes;
+    const Row two_or_more = _mm512_cmpgt_epi8_mask(counts, _mm512_set1_epi8(1)) & lanes;
+    const Row given = one_or_more & ~two_or_more & had_no_square;
+    _mm512_storeu_si512(squares, _mm512_mask_compress_epi8(sole_squares, given, sole_squares));
+    squares += count(given);
+    any |= one_or_more;
+    many |= two_or_more;
+  }
+#else
   HWY_INLINE void count_by_vectors(Row lanes) {
     Row one_or_more = 0;
     Row two_or_more = 0;
@@ -64,6 +87,7 @@ struct RowSurvivors {
     any |= one_or_more & lanes;
     many |= two_or_more & lanes;
   }
+#endif
 };
 
 }  // namespace ducktb::HWY_NAMESPACE

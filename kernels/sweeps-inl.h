@@ -61,6 +61,18 @@ HWY_INLINE std::uint8_t filled_rows(Rows rows) {
   return bits[0];
 }
 
+// Puts consecutive bytes into these lanes of a row of 64, and returns the end of those that it took.
+HWY_INLINE const std::uint8_t* spread_bytes(const std::uint8_t* bytes, Row lanes, std::uint8_t* row) {
+#if HWY_TARGET == HWY_AVX3_DL
+  // Highway 1.0 does not offer this instruction of AVX-512 VBMI2.
+  _mm512_storeu_si512(row, _mm512_mask_expandloadu_epi8(_mm512_loadu_si512(row), lanes, bytes));
+  return bytes + count(lanes);
+#else
+  for (const Square lane : SquaresOf(lanes)) row[lane] = *bytes++;
+  return bytes;
+#endif
+}
+
 // Lane l of the result is lane l + delta of the argument.
 HWY_INLINE Rows look_ahead(Rows rows, int delta) {
   return delta > 0 ? hn::ShiftRightSame(rows, delta) : hn::ShiftLeftSame(rows, -delta);

@@ -69,7 +69,7 @@ void Tile::note_changes(const Changes& changes) {
 
 void Tile::forget_changes() {
   // The first plies change most rows, and the memory for that is not worth keeping.
-  if (changed_rows_.size() > 2 * changed_ + 128) {
+  if (changed_rows_.size() > 4 * changed_ + 256) {
     changed_rows_ = {};
     changed_lanes_ = {};
   }

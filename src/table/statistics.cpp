@@ -16,8 +16,15 @@ void add_histogram(std::span<const std::uint16_t> codes, unsigned highest, std::
   constexpr std::size_t ways = 4;
   std::vector<std::uint32_t> counts((highest + 1) * ways);
   std::size_t i = 0;
-  for (; i + ways <= codes.size(); i += ways)
-    for (std::size_t way = 0; way < ways; ++way) ++counts[codes[i + way] * ways + way];
+  for (; i + 64 <= codes.size(); i += 64) {
+    std::uint16_t any_code = 0;
+    for (std::size_t lane = 0; lane < 64; ++lane) any_code |= codes[i + lane];
+    if (any_code == code::draw)
+      counts[code::draw] += 64;
+    else
+      for (std::size_t lane = 0; lane < 64; lane += ways)
+        for (std::size_t way = 0; way < ways; ++way) ++counts[codes[i + lane + way] * ways + way];
+  }
   for (; i < codes.size(); ++i) ++counts[codes[i] * ways];
   if (totals.size() <= highest) totals.resize(highest + 1);
   for (std::size_t slot = 0; slot < counts.size(); ++slot) totals[slot / ways] += counts[slot] * weight;
