@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int journal_shards = 32;
-constexpr std::size_t journal_buffer_bytes = 16 << 10;
+constexpr std::size_t least_shard_buffer = 16 << 10;
 constexpr std::string_view manifest_name = "checkpoint";
 constexpr std::string_view manifest_version = "ducktb journal 1\n";
 
@@ -48,7 +48,8 @@ struct SegmentHeader {
 // The keys with one hash: their index, and one file for each rank that has appended to them.
 class alignas(64) JournalShard {
  public:
-  JournalShard(fs::path folder, int number, int rank) : folder_(std::move(folder)), number_(number), rank_(rank) {}
+  JournalShard(fs::path folder, int number, int rank, std::size_t buffer_bytes)
+      : folder_(std::move(folder)), number_(number), rank_(rank), buffer_bytes_(buffer_bytes) {}
 
   void append(Journal::Key key, ByteSpan bytes) {
     const std::uint64_t hash = XXH3_64bits(bytes.data(), bytes.size());
@@ -70,12 +71,12 @@ class alignas(64) JournalShard {
 
   // Follows the chain from the last append to the first, and so fills the result from its end.
   Bytes read(Journal::Key key) {
-    const JournalHead head = readable_head(key);
-    Bytes bytes(head.total);
-    SegmentHeader header{0, head.place, head.size};
+    Bytes bytes;
+    std::span<std::uint8_t> rest;
+    SegmentHeader header = read_buffered(key, bytes, rest);
     std::uint64_t open_rank = 0;
     const Descriptor* source = nullptr;
-    for (std::span<std::uint8_t> rest = bytes; header.previous.used != 0;) {
+    while (header.previous.used != 0) {
       if (source == nullptr || header.previous.rank != open_rank) {
         const std::scoped_lock lock(mutex_);
         open_rank = header.previous.rank;
@@ -160,20 +161,29 @@ class alignas(64) JournalShard {
     return files_.try_emplace(rank, path(rank), rank == rank_ ? O_RDWR | O_CREAT : O_RDONLY).first->second;
   }
 
-  JournalHead readable_head(Journal::Key key) {
+  // Sizes `bytes`, and fills in the appends that are still in the buffer: always the latest. Returns the header that
+  // names the last one on disk, and leaves in `rest` what is still to fill.
+  SegmentHeader read_buffered(Journal::Key key, Bytes& bytes, std::span<std::uint8_t>& rest) {
     const std::scoped_lock lock(mutex_);
     const JournalHead head = index_.find(key);
-    const bool own_and_written = head.place.rank == rank_ && head.place.offset < length(rank_);
-    if (head.place.used != 0 && !own_and_written) flush();
-    return head;
+    bytes.resize(head.total);
+    rest = bytes;
+    SegmentHeader header{0, head.place, head.size};
+    while (header.previous.used != 0 && header.previous.rank == rank_ && header.previous.offset >= length(rank_)) {
+      const std::uint8_t* const segment = &buffer_[header.previous.offset - length(rank_)];
+      std::copy_n(segment + sizeof header, header.previous_size, rest.last(header.previous_size).begin());
+      rest = rest.first(rest.size() - header.previous_size);
+      std::copy_n(segment, sizeof header, memory_of(header).begin());
+    }
+    return header;
   }
 
   // Returns the segment's offset. Small ones share a system call.
   std::uint64_t write(const SegmentHeader& header, ByteSpan bytes) {
-    if (buffer_.size() + sizeof header + bytes.size() > journal_buffer_bytes) flush();
+    if (buffer_.size() + sizeof header + bytes.size() > buffer_bytes_) flush();
     const std::uint64_t offset = length(rank_) + buffer_.size();
-    if (sizeof header + bytes.size() <= journal_buffer_bytes) {
-      buffer_.reserve(journal_buffer_bytes);
+    if (sizeof header + bytes.size() <= buffer_bytes_) {
+      buffer_.reserve(buffer_bytes_);
       put(buffer_, header);
       buffer_.insert(buffer_.end(), bytes.begin(), bytes.end());
       return offset;
@@ -197,6 +207,7 @@ class alignas(64) JournalShard {
   fs::path folder_;
   int number_;
   int rank_;
+  std::size_t buffer_bytes_;
   JournalIndex index_;
   std::vector<std::uint64_t> lengths_;  // by rank: what has been written
   std::map<int, Descriptor> files_;
@@ -240,13 +251,14 @@ struct Journal::State {
   fs::path folder;
   Bytes identity;
   int rank = 0;
+  std::size_t shard_buffer = 0;
   bool has_checkpoint = false;
   std::array<std::optional<JournalShard>, journal_shards> shards;
 
   JournalShard& shard(Key key) { return *shards[scramble_key(key) % journal_shards]; }
 
   void forget() {
-    for (int number = 0; number < journal_shards; ++number) shards[number].emplace(folder, number, rank);
+    for (int number = 0; number < journal_shards; ++number) shards[number].emplace(folder, number, rank, shard_buffer);
     has_checkpoint = false;
   }
 
@@ -268,11 +280,13 @@ struct Journal::State {
   }
 };
 
-Journal::Journal(fs::path folder, std::string identity, int rank) : state_(std::make_unique<State>()) {
+Journal::Journal(fs::path folder, std::string identity, int rank, std::size_t buffer_bytes)
+    : state_(std::make_unique<State>()) {
   identity.insert(0, manifest_version);
   state_->folder = std::move(folder);
   state_->identity.assign(identity.begin(), identity.end());
   state_->rank = rank;
+  state_->shard_buffer = std::max(least_shard_buffer, buffer_bytes / journal_shards);
   state_->forget();
 }
 

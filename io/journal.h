@@ -20,8 +20,9 @@ class Journal {
  public:
   using Key = std::uint64_t;
 
-  // Starts empty. `identity` says what is being built; a checkpoint of anything else is foreign.
-  Journal(std::filesystem::path folder, std::string identity, int rank);
+  // Starts empty. `identity` says what is being built; a checkpoint of anything else is foreign. Appends
+  // stay in memory until they fill about `buffer_bytes`, or until sync().
+  Journal(std::filesystem::path folder, std::string identity, int rank, std::size_t buffer_bytes = 0);
   ~Journal();
 
   // Takes on the folder's checkpoint and returns its progress, if there is one. Throws DamagedJournal.

@@ -1,7 +1,6 @@
 #include "build/builder.h"
 
 #include <fmt/core.h>
-#include <malloc.h>
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 
 #include "build/plan.h"
 #include "build/resources.h"
+#include "build/system_memory.h"
 #include "io/file_lock.h"
 #include "io/table_file.h"
 
@@ -200,9 +200,7 @@ class Schedule {
     if (job.place + 1 != plan_.size()) own.trace.clear();
     options_.observer->on_start(material, job.tables_left);
     const BuildResult result = build_table(material, own);
-#ifdef __GLIBC__
-    ::malloc_trim(0);  // or what this table freed would count against the next one's budget
-#endif
+    release_free_memory_unless_small(options_.memory);  // or it would count against the next table's budget
     finish(job, result);
   }
 

@@ -18,6 +18,7 @@ constexpr std::uint64_t node_bytes = 400;
 constexpr std::uint64_t arc_bytes = sizeof(OuterMove) + sizeof(NodeIndex);
 constexpr std::uint64_t segment_bytes = 48;
 constexpr std::uint64_t least_cache = 4 * mebibyte;
+constexpr std::uint64_t most_journal_in_memory = 96 * mebibyte;
 
 int ranks_of(const BuildOptions& options) { return options.team != nullptr ? options.team->size() : 1; }
 
@@ -82,9 +83,12 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options) : budg
   // Promotions read tables as large as this one, and captures read a 64th of that.
   const std::uint64_t successors = layout.pawns() > 0 ? 5 * layout.entries() / 2 : layout.entries() / 4;
   cache_ = std::clamp(successors, least_cache, (layout.material().men() > 5 ? 1024 : 384) * mebibyte);
+  const std::uint64_t saved = journal * 3 / 2;  // with the compressed chunks
+  if (ranks == 1 && saved <= most_journal_in_memory && spare() >= 3 * (std::max(tiles_, cache_) + saved))
+    journal_ = saved;
 }
 
-std::uint64_t MemoryPlan::without_paging() const { return overhead_ + std::max(tiles_, cache_); }
+std::uint64_t MemoryPlan::without_paging() const { return overhead_ + journal_ + std::max(tiles_, cache_); }
 std::uint64_t MemoryPlan::least() const { return overhead_ + std::max(least_tiles_, least_cache); }
 std::uint64_t MemoryPlan::cache_bytes() const { return std::clamp(spare() * 7 / 8, least_cache, cache_); }
 TileBudget MemoryPlan::tile_budget() const { return {spare() * 15 / 16, budget_, ample_, squares_}; }

@@ -14,18 +14,18 @@ std::string_view title_of(Phase phase) { return milestone_phases[static_cast<int
 }  // namespace
 
 SavedWork::SavedWork(const BuildOptions& options, Team& team, const Material& material,
-                     const std::filesystem::path& folder, const std::string& identity)
+                     const std::filesystem::path& folder, const std::string& identity, std::size_t buffer_bytes)
     : options_(options),
       team_(team),
       material_(material),
       folder_(folder),
       tasks_(team.leads() ? options.trace : std::filesystem::path(), material.name()) {
-  resume(identity);
+  resume(identity, buffer_bytes);
   tasks_.begin_phase(title_of(milestone_.phase));
 }
 
-void SavedWork::resume(const std::string& identity) {
-  journal_ = std::make_unique<Journal>(folder_, identity, team_.rank());
+void SavedWork::resume(const std::string& identity, std::size_t buffer_bytes) {
+  journal_ = std::make_unique<Journal>(folder_, identity, team_.rank(), buffer_bytes);
   std::optional<Bytes> progress;
   bool damaged = false;
   try {
@@ -37,7 +37,7 @@ void SavedWork::resume(const std::string& identity) {
   if (team_.any(damaged)) {
     if (team_.leads()) journal_->discard();
     team_.wait_for_all();
-    journal_ = std::make_unique<Journal>(folder_, identity, team_.rank());
+    journal_ = std::make_unique<Journal>(folder_, identity, team_.rank(), buffer_bytes);
     return;
   }
   if (team_.any(progress.has_value()) && team_.any(!progress))

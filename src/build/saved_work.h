@@ -23,7 +23,7 @@ class SavedWork {
  public:
   // Resumes from the folder's checkpoint, if that is whole and has this identity.
   SavedWork(const BuildOptions& options, Team& team, const Material& material, const std::filesystem::path& folder,
-            const std::string& identity);
+            const std::string& identity, std::size_t buffer_bytes = 0);
 
   Team& team() { return team_; }
   Journal& journal() { return *journal_; }
@@ -51,7 +51,7 @@ class SavedWork {
   [[noreturn]] void save_and_stop();
 
  private:
-  void resume(const std::string& identity);
+  void resume(const std::string& identity, std::size_t buffer_bytes);
   void save();
   void note(const std::string& text) const;
 

@@ -27,5 +27,10 @@ std::uint64_t resident_bytes();
 
 // Hands freed heap memory back to the system, so that it stops counting against the budget.
 void release_free_memory();
+// A process that is small, and far below its budget, keeps it: small tables would spend a tenth of their time on
+// having the same pages mapped again.
+void release_free_memory_unless_small(std::uint64_t budget);
+// Lets the allocator keep up to a 64th of the budget for reuse. It holds for the whole process.
+void keep_free_memory(std::uint64_t budget, int threads);
 
 }  // namespace ducktb

@@ -50,7 +50,8 @@ class TableBuild {
         layout_(options.variant, material),
         tiling_(options.variant, options.metric, material),
         memory_(tiling_, options),
-        work_(options, team, material, work_folder(material, options), identity_of(info_, options)) {}
+        work_(options, team, material, work_folder(material, options), identity_of(info_, options),
+              memory_.journal_bytes()) {}
 
   BuildResult run() {
     const bool only_writing_left = phase() == Phase::writing;
@@ -91,7 +92,7 @@ class TableBuild {
   void solve_with_rows() {
     if (phase() == Phase::set_up) {
       set_up();
-      release_free_memory();
+      release_free_memory_unless_small(options_.memory);
       work_.next_phase();
     }
     if (phase() == Phase::solving) {

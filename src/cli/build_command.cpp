@@ -6,6 +6,7 @@
 
 #include "build/builder.h"
 #include "build/resources.h"
+#include "build/system_memory.h"
 #include "cli/build_progress.h"
 #include "cli/build_request.h"
 #include "cli/commands.h"
@@ -91,6 +92,7 @@ class BuildCommand final : public Command {
     build.stop = &stop_on_signals();
     build.team = team_;
     allow_many_open_files();
+    keep_free_memory(build.memory, build.threads);
     if (team_ != nullptr && !team_->leads()) {
       build_tables(materials, build);
       return exit_done;
