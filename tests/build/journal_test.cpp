@@ -49,6 +49,24 @@ TEST(Journal, ThreadsReadBackWhatTheyAppend) {
   EXPECT_TRUE(journal.read(1000).empty());
 }
 
+TEST(Journal, WritesNothingWhileItsBufferHasRoom) {
+  const TempDir dir;
+  Records records;
+  {
+    Journal journal(dir / "work", "one", 0, 16 << 20);
+    append_some(journal, records, 1);
+    EXPECT_TRUE(holds(journal, records));
+    EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
+    journal.sync();
+    append_some(journal, records, 2);
+    EXPECT_TRUE(holds(journal, records));
+    journal.checkpoint({});
+  }
+  Journal journal(dir / "work", "one", 0);
+  ASSERT_TRUE(journal.resume());
+  EXPECT_TRUE(holds(journal, records));
+}
+
 TEST(Journal, DropsWhatFollowsTheCheckpoint) {
   const TempDir dir;
   Records saved;
