@@ -39,7 +39,7 @@ class Block {
     }
     Bitboard busy_blocks = 0;
     for (const int number : SquaresOf(marked_blocks)) {
-      busy_rows_of_[number] = take_marks(number, busy_rows_of_[number]);
+      busy_rows_of_[number] = take_block_marks(number, busy_rows_of_[number]);
       if (tests) prefetch_plane(pass.across.block(number) + Tile::many_offset, busy_rows_of_[number]);
     }
     for (const int number : SquaresOf(marked_blocks)) {
@@ -121,7 +121,7 @@ class Block {
     return pass.own.block(number) + (pass.role == Role::attacker ? 0 : Tile::many_offset);
   }
 
-  HWY_INLINE Bitboard take_marks(int number, Bitboard marked_rows) const {
+  HWY_INLINE Bitboard take_block_marks(int number, Bitboard marked_rows) const {
     Row* const marks = &scratch.marks[std::size_t{block_rows} * number];
     const Bitboard taken = pass.shape.occupied(number);
     const Bitboard twins = pass.shape.has_twins() ? ~(bit(number) - 1) : 0;

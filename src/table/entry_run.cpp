@@ -29,7 +29,7 @@ HWY_INLINE RunBytes gather_bytes(const std::uint8_t* first, std::size_t stride, 
 // code::to_score in 16 bits and without its branch, so that a loop over it is vectorised.
 HWY_INLINE std::int16_t flat_score(std::uint16_t code) {
   const auto win = static_cast<std::int16_t>(std::bit_cast<std::int16_t>(Score::illegal()) - (code >> 1));
-  const auto signed_score = static_cast<std::int16_t>(((code & 1) != 0) & (code != code::illegal) ? -win : win);
+  const auto signed_score = static_cast<std::int16_t>((((code & 1) != 0) & (code != code::illegal)) ? -win : win);
   return code == code::draw ? std::int16_t{0} : signed_score;
 }
 

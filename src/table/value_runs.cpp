@@ -77,7 +77,7 @@ inline void fill_squares(std::span<const std::uint8_t> gaps, const std::uint8_t*
 
 // A perfect shuffle rotates the twelve bits of each byte's place by one, so six of them swap its two halves.
 inline void transpose_squares(std::span<std::uint8_t> bytes) {
-  constexpr std::size_t half = 32 * 64;
+  static constexpr std::size_t half = 32 * 64;
   const auto shuffle = [](const std::uint8_t* from, std::uint8_t* to) HWY_ATTR {
 #pragma omp simd
     for (std::size_t at = 0; at < half; ++at) {
