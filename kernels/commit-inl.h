@@ -31,8 +31,32 @@ HWY_INLINE void merge_squares(Row before, Row now, const std::uint8_t* old, cons
 #endif
 }
 
+// A row's squares are rarely in the cache. So the rows that get new ones are listed first, and fetched together.
+HWY_INLINE void apply_with_direct_squares(const Changes& changes, Tile& tile) {
+  constexpr int group = 64;
+  const std::uint8_t* fresh = changes.squares.data();
+  std::array<std::uint8_t*, group> squares;
+  std::array<Row, group> lanes;
+  for (int first = 0; first < changes.count; first += group) {
+    const int end = std::min(first + group, changes.count);
+    int listed = 0;
+    for (int i = first; i < end; ++i) {
+      Row* const words = tile.words(changes.rows[i]);
+      const Row before = words[0] & ~words[Tile::many_offset];
+      const Row any = words[0] ^= changes.any_flips[i];
+      const Row many = words[Tile::many_offset] ^= changes.many_flips[i];
+      squares[listed] = tile.direct_squares(changes.rows[i]);
+      lanes[listed] = any & ~many & ~before;
+      listed += static_cast<int>(lanes[listed] != 0);
+    }
+    for (int i = 0; i < listed; ++i) __builtin_prefetch(squares[i], 1);
+    for (int i = 0; i < listed; ++i) fresh = spread_bytes(fresh, lanes[i], squares[i]);
+  }
+}
+
 inline void apply(const Changes& changes, Tile& tile) {
   const Squares kept = tile.keeps();
+  if (kept == Squares::direct) return apply_with_direct_squares(changes, tile);
   const std::uint8_t* fresh = changes.squares.data();
   for (int i = 0; i < changes.count; ++i) {
     Row* const words = tile.words(changes.rows[i]);
@@ -40,9 +64,7 @@ inline void apply(const Changes& changes, Tile& tile) {
     const Row many = words[Tile::many_offset] ^ changes.many_flips[i];
     const Row before = words[0] & ~words[Tile::many_offset];
     const Row now = any & ~many;
-    if (kept == Squares::direct) {
-      fresh = spread_bytes(fresh, now & ~before, tile.direct_squares(changes.rows[i]));
-    } else if (kept == Squares::packed && now != before) {
+    if (kept == Squares::packed && now != before) {
       const std::uint8_t* old = nullptr;
       std::uint8_t* const squares = tile.move_squares(changes.rows[i], count(now), old);
       merge_squares(before, now, old, fresh, squares);

@@ -35,6 +35,7 @@ class DuckMerge {
     prefetch_squares(sifted.partial);
     if (is_dense(sifted.rows)) intersect_whole_rows(sifted);
     intersect_full(sifted.full);
+    prefetch_across(sifted.lane_man_rows);
     intersect_partial(sifted.partial);
     if (sifted.lane_man_rows != 0)
       for (const StepLayer& layer : block_.lane_man->layers)
@@ -51,6 +52,11 @@ class DuckMerge {
       const RowMove& move = moves[label / block_rows];
       __builtin_prefetch(square_of<kept>(move.target, move.pool, move.line_image[label % block_rows], 0));
     }
+  }
+
+  HWY_INLINE void prefetch_across(Bitboard rows) const {
+    for (const int line : SquaresOf(rows))
+      __builtin_prefetch(square_of<kept>(block_.across, block_.pass.across.pool(), line, 0));
   }
 
   HWY_INLINE bool is_dense(Bitboard rows) const {
