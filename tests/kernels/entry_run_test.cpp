@@ -1,25 +1,15 @@
 #include "table/entry_run.h"
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
-#include <functional>
 #include <random>
 
+#include "../support/instruction_sets.h"
 #include "table/value_runs.h"
 
 namespace ducktb::testing {
 namespace {
-
-void on_each_instruction_set(const std::function<void()>& check) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
 
 Entry entry_by_chance(std::mt19937& random, unsigned most_plies, unsigned squares) {
   const auto score = [&] {
@@ -43,7 +33,7 @@ Chunk chunk_by_chance(std::mt19937& random, const ChunkShape& shape) {
 }
 
 TEST(EntryRuns, AreTheChunksEntriesUnderEachSymmetry) {
-  on_each_instruction_set([] {
+  on_each_instruction_set([](std::int64_t) {
     std::mt19937 random(1);
     for (const ChunkShape shape : {ChunkShape{4096, 1, true}, {4096, 2, true}, {4096, 1, false}, {4096, 2, false}}) {
       const Chunk chunk = chunk_by_chance(random, shape);
@@ -60,7 +50,7 @@ TEST(EntryRuns, AreTheChunksEntriesUnderEachSymmetry) {
 }
 
 TEST(EntryRuns, KeepTheWorseValueForEachDuckSquare) {
-  on_each_instruction_set([] {
+  on_each_instruction_set([](std::int64_t) {
     std::mt19937 random(2);
     for (int round = 0; round < 50; ++round) {
       std::array<EntryRun, 2> runs;
@@ -77,7 +67,7 @@ TEST(EntryRuns, KeepTheWorseValueForEachDuckSquare) {
 }
 
 TEST(EntryRuns, SwappedAxesTransposeEachSquareOfBytes) {
-  on_each_instruction_set([] {
+  on_each_instruction_set([](std::int64_t) {
     std::mt19937 random(3);
     std::vector<std::uint8_t> bytes(std::size_t{3} * 4096);
     for (std::uint8_t& byte : bytes) byte = random();

@@ -2,6 +2,7 @@
 #include <hwy/targets.h>
 
 #include "../support/builds.h"
+#include "../support/instruction_sets.h"
 #include "build/memory_plan.h"
 #include "build/plan.h"
 #include "kernels/row_kernel.h"
@@ -33,18 +34,14 @@ BuildOptions options_for(const Rebuild& rebuild, Squares squares) {
 }
 
 TEST(InstructionSets, AllGiveTheSameBytes) {
-  const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  ASSERT_FALSE(targets.empty());
-  for (const auto& [material, rules, squares] : target_cases) {
-    const Rebuild rebuild(material, variant_of(rules));
-    for (const std::int64_t target : targets) {
-      hwy::SetSupportedTargetsForTest(target);
+  for (const TargetCase& each : target_cases) {
+    const Rebuild rebuild(each.material, variant_of(each.rules));
+    on_each_instruction_set([&](std::int64_t target) {
       EXPECT_STREQ(instruction_set(), hwy::TargetName(target));
       std::filesystem::remove(rebuild.table());
-      build_tables(std::array{rebuild.material()}, options_for(rebuild, squares));
-      EXPECT_TRUE(rebuild.is_right()) << material << " on " << hwy::TargetName(target);
-    }
-    hwy::SetSupportedTargetsForTest(0);
+      build_tables(std::array{rebuild.material()}, options_for(rebuild, each.squares));
+      EXPECT_TRUE(rebuild.is_right()) << each.material;
+    });
   }
 }
 
