@@ -17,8 +17,7 @@ class AtomicFile {
   ~AtomicFile();
 
   const std::filesystem::path& path() const { return path_; }
-  const std::filesystem::path& temporary() const { return temporary_.path(); }
-  void begin_sync() const { temporary_.begin_sync(); }
+  const Descriptor& temporary() const { return temporary_; }
   // Makes the contents durable, then gives them the final name.
   void commit();
 

@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 namespace ducktb {
 namespace {
@@ -61,6 +62,31 @@ void Descriptor::write(std::uint64_t offset, ByteSpan bytes) const {
     bytes = bytes.subspan(written);
     offset += written;
   }
+}
+
+void Descriptor::write(std::span<const FilePiece> pieces) const {
+  std::array<iovec, 64> parts;
+  while (!pieces.empty()) {
+    std::size_t count = 0;
+    for (std::uint64_t end = pieces[0].offset; count < std::min(parts.size(), pieces.size()); ++count) {
+      const auto [offset, bytes] = pieces[count];
+      if (offset != std::exchange(end, end + bytes.size())) break;
+      parts[count] = {const_cast<std::uint8_t*>(bytes.data()), bytes.size()};
+    }
+    const auto first = static_cast<off_t>(pieces[0].offset);
+    std::size_t written = std::max<ssize_t>(0, ::pwritev(number_, parts.data(), static_cast<int>(count), first));
+    // After a short or failed call, plain writes finish the job or name the cause.
+    for (const auto [offset, bytes] : pieces.first(count)) {
+      const std::size_t done = std::min(written, bytes.size());
+      write(offset + done, bytes.subspan(done));
+      written -= done;
+    }
+    pieces = pieces.subspan(count);
+  }
+}
+
+void Descriptor::resize(std::uint64_t size) const {
+  if (::ftruncate(number_, static_cast<off_t>(size)) != 0) throw_file_error("write", path_, errno);
 }
 
 bool Descriptor::read(std::uint64_t offset, std::span<std::uint8_t> first, std::span<std::uint8_t> second) const {

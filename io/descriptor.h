@@ -13,6 +13,11 @@ namespace ducktb {
 // Creates a folder and those above it. Throws Error.
 void make_folder(const std::filesystem::path& folder);
 
+struct FilePiece {
+  std::uint64_t offset;
+  ByteSpan bytes;
+};
+
 // An open file, read and written at given offsets, so that threads can share it. Failures throw Error.
 class Descriptor {
  public:
@@ -26,6 +31,9 @@ class Descriptor {
   const std::filesystem::path& path() const { return path_; }
 
   void write(std::uint64_t offset, ByteSpan bytes) const;
+  // Pieces that follow each other share a system call.
+  void write(std::span<const FilePiece> pieces) const;
+  void resize(std::uint64_t size) const;
   // Fills `first`, then `second`. False if the file ends before that.
   bool read(std::uint64_t offset, std::span<std::uint8_t> first, std::span<std::uint8_t> second = {}) const;
   // Sends what has been written on its way to the disk, so that sync() has less to wait for.

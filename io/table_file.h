@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "io/chunk_codec.h"
+#include "io/descriptor.h"
 #include "table/layout.h"
 #include "table/statistics.h"
 
@@ -35,16 +36,28 @@ struct TableInfo {
 
 ChunkShape chunk_shape(const TableInfo& info, const Layout& layout);
 
+// Chunks that have their places in a file, and are still to be written. The pieces point into them.
+struct PlacedChunks {
+  std::vector<PackedChunk> chunks;
+  std::vector<FilePiece> pieces;
+};
+
 // Writes a table under a temporary name, which commit() changes to `path`. Without that, nothing is left.
 class TableWriter {
  public:
   TableWriter(const std::filesystem::path& path, const TableInfo& info);
   ~TableWriter();
 
-  // Takes chunk 0, then chunk 1, and so on: one order gives one file.
-  void append(const PackedChunk& chunk);
-  // Starts the disk on what has been appended. Another thread may append meanwhile.
+  // Takes chunk 0, then chunk 1, and so on: one order gives one file. It writes next to nothing.
+  PlacedChunks place(std::vector<PackedChunk> chunks);
+  // These two are safe from many threads, also beside place(). The second starts the disk on what has been written.
+  void write(PlacedChunks placed);
   void begin_sync() const;
+  void append(const PackedChunk& chunk) { write(place({chunk})); }
+
+  // Once all are written.
+  Chunk read_chunk(Index chunk) const;
+  void set_statistics(const Statistics& statistics);
   // Returns the table's checksum.
   std::uint64_t commit();
 

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/stored_chunks.h"
 #include "io/table_file.h"
 #include "io/table_grid.h"
 #include "io/table_header.h"
@@ -76,24 +77,6 @@ struct TableFile::State {
     }
   }
 
-  // False if the file lacks it.
-  bool read_packed(Index chunk, PackedChunk& packed) const {
-    const GridPoint origin = chunk_origin(layout, chunk);
-    const std::size_t most_bytes = 2 * shape.bytes() + 1024;
-    packed.checksum = chunk_checksums[chunk];
-    const hdf5::Lock lock;
-    for (std::size_t dataset = 0; dataset < datasets.size(); ++dataset) {
-      const hid_t id = datasets[dataset].id();
-      hsize_t size = 0;
-      if (H5Dget_chunk_storage_size(id, origin.data(), &size) < 0 || size == 0 || size > most_bytes) return false;
-      packed.streams[dataset].resize(size);
-      std::uint32_t skipped_filters = 0;
-      if (H5Dread_chunk(id, H5P_DEFAULT, origin.data(), &skipped_filters, packed.streams[dataset].data()) < 0)
-        return false;
-    }
-    return true;
-  }
-
   std::filesystem::path path;
   hdf5::Handle file;
   TableInfo info;
@@ -122,11 +105,9 @@ const Layout& TableFile::layout() const { return state_->layout; }
 
 Chunk TableFile::read_chunk(Index chunk) const {
   if (chunk >= layout().chunks()) throw std::out_of_range("a chunk beyond the table's end was asked for");
-  PackedChunk packed;
   Chunk inflated(state_->shape);
-  const bool found = state_->read_packed(chunk, packed);
-  if (!found) pass_on_lack_of_memory(errno);
-  if (!found || !unpack(packed, inflated)) reject_damaged(path(), fmt::format("chunk {}", chunk));
+  if (!read_stored_chunk(state_->datasets, layout(), chunk, state_->chunk_checksums[chunk], inflated))
+    reject_damaged(path(), fmt::format("chunk {}", chunk));
   return inflated;
 }
 

@@ -1,6 +1,10 @@
 #include <fmt/core.h>
 
+#include <atomic>
+
 #include "io/atomic_file.h"
+#include "io/hdf5_output.h"
+#include "io/stored_chunks.h"
 #include "io/table_file.h"
 #include "io/table_grid.h"
 #include "io/table_header.h"
@@ -8,11 +12,11 @@
 namespace ducktb {
 namespace {
 
-hdf5::Handle create_table_file(const std::filesystem::path& path) {
+hdf5::Handle create_table_file(const std::filesystem::path& path, hdf5::Output& output) {
   const hdf5::Handle creation = hdf5::creation_list(H5P_FILE_CREATE);
   // Keeps every attribute in the root's own header, where HDF5 checks it before parsing it.
   hdf5::check(H5Pset_attr_phase_change(creation.id(), 64, 64), "attributes");
-  return {H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation.id(), hdf5::file_access().id()), "creating"};
+  return {H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation.id(), output.file_access().id()), "creating"};
 }
 
 hdf5::Handle create_dataset(const hdf5::Handle& file, const char* name, const Layout& layout, int number_bytes) {
@@ -32,7 +36,7 @@ hdf5::Handle create_dataset(const hdf5::Handle& file, const char* name, const La
 
 struct TableWriter::State {
   State(const std::filesystem::path& path, const TableInfo& table)
-      : info(table), layout(table.variant, table.material), output(path) {}
+      : info(table), layout(table.variant, table.material), output(path), driver(output.temporary()) {}
 
   template <class Action>
   void with_hdf5(Action action) const {
@@ -40,17 +44,21 @@ struct TableWriter::State {
       const hdf5::Lock lock;
       action();
     } catch (const hdf5::Failure& failure) {
+      driver.pass_on_failure();
       if (failure.error_number != 0) throw_file_error("write", output.path(), failure.error_number);
       throw Error(fmt::format("cannot write {}: HDF5 failed at {}", output.path().string(), failure.what()));
     }
+    driver.pass_on_failure();
   }
 
   TableInfo info;
   Layout layout;
   AtomicFile output;
+  hdf5::Output driver;
   hdf5::Handle file;
   std::vector<hdf5::Handle> datasets;
   std::vector<std::uint64_t> chunk_checksums;
+  std::atomic<Index> chunks_written = 0;
 };
 
 TableWriter::TableWriter(const std::filesystem::path& path, const TableInfo& info)
@@ -58,7 +66,7 @@ TableWriter::TableWriter(const std::filesystem::path& path, const TableInfo& inf
   State& state = *state_;
   state.chunk_checksums.reserve(state.layout.chunks());
   state.with_hdf5([&] {
-    state.file = create_table_file(state.output.temporary());
+    state.file = create_table_file(state.output.temporary().path(), state.driver);
     for (int dataset = 0; dataset < chunk_shape(info, state.layout).datasets(); ++dataset) {
       const int number_bytes = dataset == square_dataset ? 1 : info.score_bytes;
       state.datasets.push_back(create_dataset(state.file, dataset_names[dataset], state.layout, number_bytes));
@@ -68,25 +76,49 @@ TableWriter::TableWriter(const std::filesystem::path& path, const TableInfo& inf
 
 TableWriter::~TableWriter() = default;
 
-void TableWriter::append(const PackedChunk& chunk) {
+PlacedChunks TableWriter::place(std::vector<PackedChunk> chunks) {
   State& state = *state_;
-  if (state.chunk_checksums.size() == state.layout.chunks()) throw std::logic_error("a table got too many chunks");
-  const GridPoint origin = chunk_origin(state.layout, state.chunk_checksums.size());
+  if (state.chunk_checksums.size() + chunks.size() > state.layout.chunks())
+    throw std::logic_error("a table got too many chunks");
+  PlacedChunks placed{std::move(chunks), {}};
   state.with_hdf5([&] {
-    for (std::size_t dataset = 0; dataset < state.datasets.size(); ++dataset) {
-      const Bytes& stream = chunk.streams[dataset];
-      const hid_t id = state.datasets[dataset].id();
-      hdf5::check(H5Dwrite_chunk(id, H5P_DEFAULT, 0, origin.data(), stream.size(), stream.data()), "a chunk");
+    for (const PackedChunk& chunk : placed.chunks) {
+      const GridPoint origin = chunk_origin(state.layout, state.chunk_checksums.size());
+      for (std::size_t dataset = 0; dataset < state.datasets.size(); ++dataset) {
+        const Bytes& stream = chunk.streams[dataset];
+        const hid_t id = state.datasets[dataset].id();
+        state.driver.hold_back(stream, placed.pieces);
+        const herr_t status = H5Dwrite_chunk(id, H5P_DEFAULT, 0, origin.data(), stream.size(), stream.data());
+        state.driver.hold_back({}, placed.pieces);
+        hdf5::check(status, "a chunk");
+      }
+      state.chunk_checksums.push_back(chunk.checksum);
     }
   });
-  state.chunk_checksums.push_back(chunk.checksum);
+  return placed;
 }
 
-void TableWriter::begin_sync() const { state_->output.begin_sync(); }
+void TableWriter::write(PlacedChunks placed) {
+  state_->output.temporary().write(placed.pieces);
+  state_->chunks_written += placed.chunks.size();
+}
+
+void TableWriter::begin_sync() const { state_->output.temporary().begin_sync(); }
+
+Chunk TableWriter::read_chunk(Index chunk) const {
+  const State& state = *state_;
+  Chunk inflated(chunk_shape(state.info, state.layout));
+  if (read_stored_chunk(state.datasets, state.layout, chunk, state.chunk_checksums.at(chunk), inflated))
+    return inflated;
+  state.driver.pass_on_failure();
+  throw Error(fmt::format("{} does not read back as it was written: check the disk", state.output.path().string()));
+}
+
+void TableWriter::set_statistics(const Statistics& statistics) { state_->info.statistics = statistics; }
 
 std::uint64_t TableWriter::commit() {
   State& state = *state_;
-  if (state.chunk_checksums.size() != state.layout.chunks()) throw std::logic_error("a table got too few chunks");
+  if (state.chunks_written != state.layout.chunks()) throw std::logic_error("a table got too few chunks");
   state.info.checksum = table_checksum(state.chunk_checksums);
   state.with_hdf5([&] {
     hdf5::write_array(state.file, "chunk_checksums", H5T_STD_U64LE, {state.layout.chunks()}, state.chunk_checksums);

@@ -20,6 +20,7 @@ namespace {
 constexpr std::chrono::milliseconds lock_poll_interval{50};
 // A table keeps about one thread busy for this many entries. Threads beyond that are better spent on other tables.
 constexpr std::uint64_t entries_per_busy_thread = 16 << 20;
+constexpr int most_men_always_checked = 4;
 
 bool asked_to_stop(const BuildOptions& options) {
   return (options.stop != nullptr && *options.stop) ||
@@ -30,7 +31,8 @@ bool asked_to_stop(const BuildOptions& options) {
   throw Stopped("stopped; the finished tables are saved, and the same command resumes");
 }
 
-// Reads the finished tables through, but for those that the build will read, and so check, anyway.
+// Reads the finished tables through, but for those that the build will read, and so check, anyway. Large ones
+// that were not asked for cannot change its result, and reading them could take far longer than the build.
 void scrutinise(Plan& plan, const BuildOptions& options) {
   std::vector<bool> will_be_read(plan.size());
   for (const PlannedTable& table : plan)
@@ -38,7 +40,9 @@ void scrutinise(Plan& plan, const BuildOptions& options) {
       if (!table.finished() && !options.replace_bad) will_be_read[successor] = true;
   for (std::size_t place = 0; place < plan.size(); ++place) {
     PlannedTable& table = plan[place];
-    if (table.finished() && !will_be_read[place]) table.found = examine(table.material, options, Scrutiny::every_chunk);
+    const bool matters = table.asked_for || options.replace_bad || table.material.men() <= most_men_always_checked;
+    if (table.finished() && matters && !will_be_read[place])
+      table.found = examine(table.material, options, Scrutiny::every_chunk);
     if (table.found.state == Finding::State::bad && !options.replace_bad) throw BadTable(table.found.fault);
   }
 }

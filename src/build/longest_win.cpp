@@ -9,32 +9,32 @@
 namespace ducktb {
 namespace {
 
-// Serves the table that is not written yet from its sheets.
-class SheetSource final : public EntrySource {
+// Serves the table that has no name yet from its writer.
+class UnfinishedSource final : public EntrySource {
  public:
-  SheetSource(const Layout& layout, const Sheets& sheets, const Tablebase& successors)
-      : layout_(layout), sheets_(sheets), successors_(successors) {}
+  UnfinishedSource(const Layout& layout, const TableWriter& table, const Tablebase& successors)
+      : layout_(layout), table_(table), successors_(successors) {}
 
   Entry stored_entry(const Position& position) const override {
     if (Material::of(position).canonical() != layout_.material()) return successors_.stored_entry(position);
     const std::optional<Location> location = layout_.locate(position);
     if (!location) return touching_kings(Rules::duck);
     const Index number = location->index / layout_.chunk_entries();
-    if (!chunks_.contains(number)) chunks_.emplace(number, sheets_.read_chunk(number));
+    if (!chunks_.contains(number)) chunks_.emplace(number, table_.read_chunk(number));
     return location->symmetry.inverse()(chunks_.at(number)[location->index % layout_.chunk_entries()]);
   }
 
  private:
   const Layout& layout_;
-  const Sheets& sheets_;
+  const TableWriter& table_;
   const Tablebase& successors_;
   mutable std::map<Index, Chunk> chunks_;
 };
 
 }  // namespace
 
-void place_ducks(Statistics& statistics, const Layout& layout, const Sheets& sheets, const Tablebase& successors) {
-  const SheetSource source(layout, sheets, successors);
+void place_ducks(Statistics& statistics, const Layout& layout, const TableWriter& table, const Tablebase& successors) {
+  const UnfinishedSource source(layout, table, successors);
   const Evaluator evaluator(successors.variant(), successors.metric(), source);
   for (SideStatistics& side : statistics) {
     if (side.longest_win_fen.empty()) continue;

@@ -118,6 +118,7 @@ Plan make_plan(std::span<const Material> materials, const BuildOptions& options)
     plan.push_back({material, {}, estimate_needs(material, options), examine(material, options, Scrutiny::attributes)});
     for (const Material& successor : successors) plan.back().successors.push_back(places.at(successor));
   }
+  for (const Material& material : materials) plan[places.at(material.canonical())].asked_for = true;
   return plan;
 }
 

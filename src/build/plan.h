@@ -25,6 +25,7 @@ struct PlannedTable {
   std::vector<std::size_t> successors;  // places in the plan, all before this one
   Needs needs;
   Finding found;
+  bool asked_for = false;
 
   bool finished() const { return found.state == Finding::State::finished; }
 };

@@ -380,7 +380,7 @@ std::uint64_t solve_by_rows(const Tiling& tiling, TileBudget budget, SavedWork& 
     BatchSolver solver(tiling, batches[milestone.done / 2], budget, work);
     do {
       solver.solve(milestone.done % 2 == 0 ? white : black,
-                   [&](std::uint64_t changes) { work.report(2 * batches.size(), settled += changes); });
+                   [&](std::uint64_t changes) { work.report(milestone.done, 2 * batches.size(), settled += changes); });
       milestone.ply = initial_ply;
     } while (++milestone.done % 2 != 0);
     paged += solver.paged_bytes();

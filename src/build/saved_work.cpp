@@ -108,7 +108,7 @@ void SavedWork::run_jobs(std::uint64_t jobs, std::uint64_t jobs_per_thread,
     const std::uint64_t end = milestone_.done + round * (team_.rank() + 1) / team_.size();
     tasks_.run(end - first, [&](std::size_t index) { job(first + index); });
     milestone_.done += round;
-    report(jobs);
+    report(milestone_.done, jobs);
     pause_point();
   }
 }
@@ -127,10 +127,9 @@ void SavedWork::next_phase() {
   tasks_.begin_phase(title_of(milestone_.phase));
 }
 
-void SavedWork::report(std::uint64_t total, std::uint64_t changes) const {
+void SavedWork::report(std::uint64_t done, std::uint64_t total, std::uint64_t changes) const {
   if (options_.observer != nullptr)
-    options_.observer->on_progress(material_,
-                                   {milestone_.phase, std::max(milestone_.ply, 0), milestone_.done, total, changes});
+    options_.observer->on_progress(material_, {milestone_.phase, std::max(milestone_.ply, 0), done, total, changes});
 }
 
 }  // namespace ducktb

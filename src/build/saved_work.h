@@ -34,6 +34,7 @@ class SavedWork {
 
   // Of the sheets compressed so far. count() is safe from many threads, and share() completes census().
   void count(const Census& part);
+  void forget_unshared_counts() { unshared_census_ = {}; }
   const Census& census() const { return census_; }
 
   // Lets every rank read what any has appended.
@@ -44,7 +45,7 @@ class SavedWork {
   void run_jobs(std::uint64_t jobs, std::uint64_t jobs_per_thread, const std::function<void(std::uint64_t)>& job);
   void next_phase();
   void end_timing();
-  void report(std::uint64_t total, std::uint64_t changes = 0) const;
+  void report(std::uint64_t done, std::uint64_t total, std::uint64_t changes = 0) const;
 
   bool signalled() const { return options_.stop != nullptr && options_.stop->load(); }
   bool past_deadline() const { return options_.deadline && BuildOptions::Clock::now() >= *options_.deadline; }

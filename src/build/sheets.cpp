@@ -13,7 +13,7 @@ Sheets::Sheets(const Layout& layout, const ChunkShape& shape, SavedWork& work)
       chunks_per_placement_(layout.entries_per_placement() / layout.chunk_entries()),
       sheets_per_placement_((chunks_per_placement_ + chunks_per_sheet - 1) / chunks_per_sheet) {}
 
-void Sheets::compress(std::uint64_t sheet, const Source& source, Compression compression) const {
+std::vector<PackedChunk> Sheets::compress(std::uint64_t sheet, const Source& source, Compression compression) const {
   const Index first = first_chunk(sheet) * shape_.entries;
   const Index entries = first_chunk(sheet + 1) * shape_.entries - first;
   thread_local Values values;
@@ -21,16 +21,23 @@ void Sheets::compress(std::uint64_t sheet, const Source& source, Compression com
   source(first, values);
 
   Census census;
-  thread_local Bytes saved;
-  saved.clear();
+  std::vector<PackedChunk> chunks;
   for (Index offset = 0; offset < entries; offset += shape_.entries) {
     census.add(layout_, first + offset, values, offset, shape_.entries);
-    const PackedChunk packed = pack(Chunk(shape_, values, offset), compression);
-    put(saved, packed.checksum);
-    for (const Bytes& stream : packed.streams) put_array(saved, stream);
+    chunks.push_back(pack(Chunk(shape_, values, offset), compression));
+  }
+  work_.count(census);
+  return chunks;
+}
+
+void Sheets::save(std::uint64_t sheet, std::span<const PackedChunk> chunks) const {
+  thread_local Bytes saved;
+  saved.clear();
+  for (const PackedChunk& chunk : chunks) {
+    put(saved, chunk.checksum);
+    for (const Bytes& stream : chunk.streams) put_array(saved, stream);
   }
   work_.journal().append(sheet_key(sheet), saved);
-  work_.count(census);
 }
 
 std::vector<PackedChunk> Sheets::read(std::uint64_t sheet) const {
@@ -46,13 +53,6 @@ std::vector<PackedChunk> Sheets::read(std::uint64_t sheet) const {
   }
   if (chunks.size() != first_chunk(sheet + 1) - first_chunk(sheet)) throw DamagedJournal("saved chunks are missing");
   return chunks;
-}
-
-Chunk Sheets::read_chunk(Index chunk) const {
-  Chunk inflated(shape_);
-  if (!unpack(read(sheet_of(chunk))[chunk - first_chunk(sheet_of(chunk))], inflated))
-    throw DamagedJournal("a saved chunk does not inflate");
-  return inflated;
 }
 
 }  // namespace ducktb

@@ -11,13 +11,16 @@
 #include "build/resources.h"
 #include "build/row_solver.h"
 #include "build/set_up.h"
+#include "build/sheet_writing.h"
+#include "build/sheets.h"
 
 namespace ducktb {
 namespace {
 
 // Raise it when tracks, tiles or batches change, so that older checkpoints count as foreign.
 constexpr int work_version = 3;
-constexpr std::uint64_t sheets_per_writeback = 64;
+// Even a slow core compresses more entries in a second.
+constexpr double fast_entries_per_second = 10e6;
 
 TableInfo describe(const Material& material, const BuildOptions& options) {
   TableInfo info;
@@ -54,13 +57,11 @@ class TableBuild {
               memory_.journal_bytes()) {}
 
   BuildResult run() {
-    const bool only_writing_left = phase() == Phase::writing;
     if (options_.kernel == Kernel::rows)
       solve_with_rows();
-    else if (!only_writing_left)
+    else if (first_phase_ != Phase::writing)
       solve_with_reference();
-    // A run that begins here ignores the deadline, or one shorter than the writing would never finish.
-    if (work_.team().any(work_.team().leads() && !write(only_writing_left))) work_.save_and_stop();
+    if (!written_ && work_.team().any(work_.team().leads() && !write_saved_sheets())) work_.save_and_stop();
     if (work_.team().leads()) discard_work();
     work_.team().wait_for_all();
     work_.end_timing();
@@ -109,7 +110,7 @@ class TableBuild {
     const Values all =
         solve_by_reference(layout_, successors(memory_.cache_bytes()), [&](int pass, std::uint64_t changes) {
           work_.milestone().ply = pass;
-          work_.report(1, changes);
+          work_.report(0, 1, changes);
           if (work_.team().any(work_.signalled() || work_.past_deadline()))
             throw Stopped(
                 fmt::format("stopped while building {}; finished tables are kept, but the reference kernel "
@@ -124,43 +125,46 @@ class TableBuild {
     });
   }
 
+  // Sheets that go straight to the file are lost at a stop. So that is only for a step shorter than the time between
+  // checkpoints, and a run that resumes here saves them.
+  bool writes_directly() {
+    const double seconds = static_cast<double>(layout_.entries()) / options_.threads / fast_entries_per_second;
+    return work_.team().size() == 1 && options_.compression == Compression::fast && first_phase_ < Phase::compressing &&
+           seconds < options_.checkpoint_every.count();
+  }
+
   void compress(const Sheets::Source& source) {
     const Sheets all = sheets();
+    const SheetMaker make = [&](std::uint64_t sheet) { return all.compress(sheet, source, options_.compression); };
+    if (writes_directly()) {
+      if (write(all, make)) return;
+      work_.forget_unshared_counts();
+      work_.save_and_stop();
+    }
     const std::uint64_t per_thread = options_.compression == Compression::fast ? 32 : 4;
-    work_.run_jobs(all.size(), per_thread,
-                   [&](std::uint64_t sheet) { all.compress(sheet, source, options_.compression); });
+    work_.run_jobs(all.size(), per_thread, [&](std::uint64_t sheet) { all.save(sheet, make(sheet)); });
     work_.next_phase();
   }
 
-  // False if it was stopped.
-  bool write(bool ignore_deadline) {
+  bool write_saved_sheets() {
     const Sheets all = sheets();
-    info_.statistics = work_.census().finish(layout_, options_.variant.rules);
-    if (options_.variant.has_duck()) place_ducks(info_.statistics, layout_, all, successors(4 << 20));
+    return write(all, [&](std::uint64_t sheet) { return all.read(sheet); });
+  }
+
+  // False if it was stopped.
+  bool write(const Sheets& all, const SheetMaker& make) {
     TableWriter writer(path_, info_);
-    // HDF5 takes one thread, so the others read and check the next sheets meanwhile, and flush the last ones.
-    const std::uint64_t per_round = 2 * static_cast<std::uint64_t>(options_.threads);
-    std::vector<std::vector<PackedChunk>> ready;
-    for (std::uint64_t first = 0; first < all.size() || !ready.empty();) {
-      if (work_.signalled() || (!ignore_deadline && work_.past_deadline())) return false;
-      std::vector<std::vector<PackedChunk>> next(std::min(per_round, all.size() - first));
-      work_.tasks().run(2 + next.size(), [&](std::size_t task) {
-        if (task == 0) {
-          for (const std::vector<PackedChunk>& sheet : ready)
-            for (const PackedChunk& chunk : sheet) writer.append(chunk);
-        } else if (task == 1) {
-          if (first % sheets_per_writeback < per_round && first > 0) writer.begin_sync();
-        } else {
-          next[task - 2] = all.read(first + task - 2);
-        }
-      });
-      work_.milestone().done = first;
-      work_.report(all.size());
-      first += next.size();
-      ready = std::move(next);
-    }
+    // A run that begins here ignores the deadline, or one shorter than the writing would never finish.
+    const auto must_stop = [&] {
+      return work_.signalled() || (first_phase_ != Phase::writing && work_.past_deadline());
+    };
+    if (!write_sheets(all.size(), make, writer, work_, options_.threads, must_stop)) return false;
+    if (phase() == Phase::compressing) work_.next_phase();
+    info_.statistics = work_.census().finish(layout_, options_.variant.rules);
+    if (options_.variant.has_duck()) place_ducks(info_.statistics, layout_, writer, successors(4 << 20));
+    writer.set_statistics(info_.statistics);
     writer.commit();
-    return true;
+    return written_ = true;
   }
 
   const BuildOptions& options_;
@@ -170,6 +174,8 @@ class TableBuild {
   Tiling tiling_;
   MemoryPlan memory_;
   SavedWork work_;
+  Phase first_phase_ = phase();  // of this run
+  bool written_ = false;
   std::uint64_t paged_ = 0;
 };
 
