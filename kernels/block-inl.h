@@ -56,21 +56,12 @@ class Block {
   HWY_INLINE void prefetch_next_vector() {
     if (rows_to_prefetch_ == 0) {
       if (blocks_to_prefetch_ == 0) return;
-      prefetched_block_ = lowest(blocks_to_prefetch_);
+      aim_prefetches(lowest(blocks_to_prefetch_));
       blocks_to_prefetch_ &= blocks_to_prefetch_ - 1;
-      rows_to_prefetch_ = busy_rows_of_[prefetched_block_];
-      for (const Edge& edge : pass.edges)
-        if (edge.move->symmetry.transposes())
-          prefetch_whole(edge.target->block(edge.move->symmetry(prefetched_block_)));
     }
     const int first = lowest(rows_to_prefetch_) & -vector_rows();
     rows_to_prefetch_ &= ~(((Bitboard{1} << vector_rows()) - 1) << first);
-    for (const Edge& edge : pass.edges) {
-      const Symmetry symmetry = edge.move->symmetry;
-      prefetch_rank(edge.target->block(symmetry(prefetched_block_)), symmetry(first));
-    }
-    prefetch_rank(pass.across.block(prefetched_block_), first);
-    prefetch_rank(pass.own.block(prefetched_block_), first);
+    for (const ComingBlock& block : coming_) prefetch_rank(block.planes, first ^ block.row_flips);
   }
 
   // A tile of one block has none before it, so all that it reads is asked for before the marking.
@@ -142,6 +133,22 @@ class Block {
     return busy;
   }
 
+  HWY_INLINE void aim_prefetches(int number) {
+    rows_to_prefetch_ = busy_rows_of_[number];
+    ComingBlock* end = scratch.coming.data();
+    for (const Edge& edge : pass.edges) {
+      const Symmetry symmetry = edge.move->symmetry;
+      const Row* const planes = edge.target->block(symmetry(number));
+      if (symmetry.transposes())
+        prefetch_whole(planes);
+      else
+        *end++ = {planes, static_cast<std::size_t>(symmetry(0))};
+    }
+    *end++ = {pass.across.block(number), 0};
+    *end++ = {pass.own.block(number), 0};
+    coming_ = {scratch.coming.data(), end};
+  }
+
   // A rank of rows is a cache line.
   HWY_INLINE void prefetch_rank(const Row* block, std::size_t row) const {
     __builtin_prefetch(block + row);
@@ -174,7 +181,7 @@ class Block {
   std::array<Bitboard, 64> busy_rows_of_;
   Bitboard blocks_to_prefetch_ = 0;
   Bitboard rows_to_prefetch_ = 0;
-  int prefetched_block_ = 0;
+  std::span<const ComingBlock> coming_;
 };
 
 }  // namespace ducktb::HWY_NAMESPACE

@@ -124,11 +124,23 @@ class BlockMoves {
   HWY_INLINE const Row* turned(const Row* words, Symmetry symmetry, Bitboard rows, TurnedBlock& room) const {
     Row* const copy = room.words.data();
     const bool has_duck = pass_.variant.has_duck();
+    const Symmetry back = symmetry.inverse();
+    if (!symmetry.transposes()) {
+      // A vector's rows stay together.
+      const auto order = hn::IndicesFromVec(Tag(), hn::And(load_bytes(symmetry.table()), each_row(vector_rows() - 1)));
+      for_vectors(rows, [&](int first) HWY_ATTR {
+        const Row* const from = words + (symmetry(first) & -vector_rows());
+        store(turn(hn::TableLookupLanes(load(from), order), back), copy + first);
+        if (has_duck)
+          store(turn(hn::TableLookupLanes(load(from + Tile::many_offset), order), back),
+                copy + Tile::many_offset + first);
+      });
+      return copy;
+    }
     for (const int row : SquaresOf(rows)) {
       copy[row] = words[symmetry(row)];
       if (has_duck) copy[row + Tile::many_offset] = words[symmetry(row) + Tile::many_offset];
     }
-    const Symmetry back = symmetry.inverse();
     for_vectors(rows, [&](int first) HWY_ATTR {
       store(turn(load(copy + first), back), copy + first);
       if (has_duck) store(turn(load(copy + Tile::many_offset + first), back), copy + Tile::many_offset + first);

@@ -21,6 +21,23 @@ HWY_INLINE void merge_squares(Row before, Row now, const std::uint8_t* old, cons
   const __m512i kept = _mm512_maskz_expand_epi8(before, _mm512_loadu_si512(old));
   const __m512i all = _mm512_mask_expand_epi8(kept, now & ~before, _mm512_loadu_si512(fresh));
   _mm512_storeu_si512(out, _mm512_mask_compress_epi8(all, now, all));
+#elif HWY_TARGET == HWY_AVX3
+  // Without those, sixteen squares at a time. Lanes that have none take no room, so one step mostly does.
+  const auto widen = [](const std::uint8_t* bytes) HWY_ATTR {
+    return _mm512_maskz_cvtepu8_epi32(0xffff, _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)));
+  };
+  Row had = _pext_u64(before, before | now);
+  for (Row has = _pext_u64(now, before | now); has != 0; had >>= 16, has >>= 16) {
+    const auto kept = static_cast<std::uint16_t>(had);
+    const auto wanted = static_cast<std::uint16_t>(has);
+    const auto given = static_cast<std::uint16_t>(has & ~had);
+    const __m512i all = _mm512_mask_expand_epi32(_mm512_maskz_expand_epi32(kept, widen(old)), given, widen(fresh));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(out),
+                     _mm512_maskz_cvtepi32_epi8(0xffff, _mm512_mask_compress_epi32(all, wanted, all)));
+    old += count(kept);
+    fresh += count(given);
+    out += count(wanted);
+  }
 #else
   for (const Square lane : SquaresOf(now)) {
     const std::uint8_t kept = old[count(before & (bit(lane) - 1))];

@@ -33,6 +33,12 @@ struct alignas(64) RowMove {
   const std::uint8_t* back;  // from its squares to ours
 };
 
+// A block that a later merge will read.
+struct ComingBlock {
+  const Row* planes;
+  std::size_t row_flips;  // the bits in which its rows' numbers differ from ours
+};
+
 struct alignas(64) TurnedBlock {
   std::array<Row, std::size_t{2} * block_rows> words;
 };
@@ -86,6 +92,7 @@ struct Workspace::Scratch {
   alignas(64) std::array<Bitboard, std::size_t{block_rows} * 64> survivors{};
   std::vector<BlockMove> moves;
   std::vector<TurnedBlock> turned;
+  std::vector<ComingBlock> coming;
   std::vector<RowMove> row_moves;  // the line man's hops, then `moves`
   std::vector<GoodVector> good_vectors;
   // The lanes of a row in which a move is full, or good but not full. The label is the move times 64, plus the row.
@@ -100,6 +107,7 @@ struct Workspace::Scratch {
     if (moves.size() >= most_moves) return;
     moves.resize(most_moves);
     turned.resize(most_moves);
+    coming.resize(most_moves + 2);
     row_moves.resize(most_moves);
     good_vectors.resize(most_moves);
     full.resize((most_moves + 1) * block_rows);

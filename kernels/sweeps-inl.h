@@ -67,6 +67,17 @@ HWY_INLINE const std::uint8_t* spread_bytes(const std::uint8_t* bytes, Row lanes
   // Highway 1.0 does not offer this instruction of AVX-512 VBMI2.
   _mm512_storeu_si512(row, _mm512_mask_expandloadu_epi8(_mm512_loadu_si512(row), lanes, bytes));
   return bytes + count(lanes);
+#elif HWY_TARGET == HWY_AVX3
+  // Without that one, bytes can be spread only as wider numbers.
+  for (int first = 0; first < 64; first += 16) {
+    const auto these = static_cast<std::uint16_t>(lanes >> first);
+    const __m128i packed = _mm_maskz_loadu_epi8(static_cast<std::uint16_t>(bit(count(these)) - 1), bytes);
+    _mm_mask_storeu_epi8(row + first, these,
+                         _mm512_maskz_cvtepi32_epi8(
+                             these, _mm512_maskz_expand_epi32(these, _mm512_maskz_cvtepu8_epi32(0xffff, packed))));
+    bytes += count(these);
+  }
+  return bytes;
 #else
   for (const Square lane : SquaresOf(lanes)) row[lane] = *bytes++;
   return bytes;
@@ -84,17 +95,26 @@ HWY_INLINE Rows swap_lanes(Rows rows, Row lower) {
   return hn::Xor(hn::Xor(rows, differ), hn::ShiftLeft<distance>(differ));
 }
 
+HWY_INLINE Rows mirror_files(Rows rows) {
+#if HWY_TARGET != HWY_SCALAR
+  alignas(16) static constexpr std::array<std::uint8_t, 16> reversed{0, 8, 4, 12, 2, 10, 6, 14,
+                                                                     1, 9, 5, 13, 3, 11, 7, 15};
+  const auto table = hn::LoadDup128(hn::Repartition<std::uint8_t, Tag>(), reversed.data());
+  const auto mirror_low_halves = [&](Rows bytes) HWY_ATTR {
+    return hn::TableLookupBytes(table, hn::And(bytes, each_row(0x0f0f0f0f0f0f0f0f)));
+  };
+  return hn::Or(hn::ShiftLeft<4>(mirror_low_halves(rows)), mirror_low_halves(hn::ShiftRight<4>(rows)));
+#else
+  rows = swap_lanes<1>(rows, 0x5555555555555555);
+  rows = swap_lanes<2>(rows, 0x3333333333333333);
+  return swap_lanes<4>(rows, 0x0f0f0f0f0f0f0f0f);
+#endif
+}
+
 HWY_INLINE Rows turn(Rows rows, Symmetry symmetry) {
-  if (symmetry.mirrors_files()) {
-    rows = swap_lanes<1>(rows, 0x5555555555555555);
-    rows = swap_lanes<2>(rows, 0x3333333333333333);
-    rows = swap_lanes<4>(rows, 0x0f0f0f0f0f0f0f0f);
-  }
-  if (symmetry.mirrors_ranks()) {
-    rows = swap_lanes<8>(rows, 0x00ff00ff00ff00ff);
-    rows = swap_lanes<16>(rows, 0x0000ffff0000ffff);
-    rows = hn::RotateRight<32>(rows);
-  }
+  alignas(16) static constexpr std::array<Row, 2> bytes_backwards{0x0001020304050607, 0x08090a0b0c0d0e0f};
+  if (symmetry.mirrors_files()) rows = mirror_files(rows);
+  if (symmetry.mirrors_ranks()) rows = hn::TableLookupBytes(rows, hn::LoadDup128(Tag(), bytes_backwards.data()));
   if (symmetry.transposes()) {
     rows = swap_lanes<7>(rows, 0x00aa00aa00aa00aa);
     rows = swap_lanes<14>(rows, 0x0000cccc0000cccc);

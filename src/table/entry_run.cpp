@@ -1,6 +1,7 @@
 #include "table/entry_run.h"
 
 #include <bit>
+#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "table/entry_run.cpp"
@@ -14,11 +15,24 @@ using RunBytes = std::array<std::uint8_t, 64>;
 
 HWY_INLINE RunBytes gather_bytes(const std::uint8_t* first, std::size_t stride, const std::uint8_t* order) {
   RunBytes bytes;
-#if HWY_TARGET == HWY_AVX3_DL
-  // Highway 1.0 looks bytes up within 16 only.
+#if HWY_TARGET != HWY_SCALAR
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::CappedTag<std::uint8_t, 64> tag;
   if (stride == 1) {
-    const __m512i all = _mm512_loadu_si512(first);
-    _mm512_storeu_si512(bytes.data(), _mm512_mask_permutexvar_epi8(all, ~0ULL, _mm512_loadu_si512(order), all));
+    for (std::size_t at = 0; at < 64; at += hn::Lanes(tag)) {
+      const auto places = hn::LoadU(tag, order + at);
+      // A vector looks bytes up among 16, and so asks each quarter of the run.
+      const auto in_quarter = [&](std::size_t quarter) HWY_ATTR {
+        alignas(16) std::array<std::uint8_t, 16> table;
+        std::memcpy(table.data(), first + 16 * quarter, table.size());
+        return hn::TableLookupBytes(hn::LoadDup128(tag, table.data()), hn::And(places, hn::Set(tag, 15)));
+      };
+      const auto odd = hn::TestBit(places, hn::Set(tag, 16));
+      hn::StoreU(
+          hn::IfThenElse(hn::TestBit(places, hn::Set(tag, 32)), hn::IfThenElse(odd, in_quarter(3), in_quarter(2)),
+                         hn::IfThenElse(odd, in_quarter(1), in_quarter(0))),
+          tag, &bytes[at]);
+    }
     return bytes;
   }
 #endif
