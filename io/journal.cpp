@@ -320,10 +320,19 @@ void Journal::trim() {
   }
 }
 
-void Journal::discard() {
+std::vector<fs::path> Journal::abandon() {
   state_->forget();
   std::error_code ignored;  // several ranks may be at it
   fs::remove(state_->folder / manifest_name, ignored);
+  std::vector<fs::path> files;
+  for (fs::directory_iterator file(state_->folder, ignored); file != fs::directory_iterator(); file.increment(ignored))
+    files.push_back(*file);
+  return files;
+}
+
+void Journal::discard() {
+  abandon();
+  std::error_code ignored;
   fs::remove_all(state_->folder, ignored);
 }
 

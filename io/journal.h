@@ -29,7 +29,9 @@ class Journal {
   std::optional<Bytes> resume();
   // Deletes what the checkpoint does not name. One rank calls it, before any rank appends.
   void trim();
-  // Forgets everything and deletes the folder.
+  // Forgets everything and deletes the checkpoint. Returns the folder's other files, which then mean nothing.
+  std::vector<std::filesystem::path> abandon();
+  // That, and deletes the folder.
   void discard();
 
   // These three are safe from many threads, but one key is appended to by one thread at a time.

@@ -166,7 +166,7 @@ class Schedule {
     const std::uint64_t wanted = std::min(needs.memory, options_.memory);
     const std::uint64_t free = options_.memory - busy_memory_;
     if (busy_threads_ + threads > all || wanted > free) return {};
-    const std::uint64_t fair = threads == all ? free : options_.memory / all * threads;
+    const std::uint64_t fair = threads == all || untaken() == 1 ? free : options_.memory / all * threads;
     return {place, nullptr, static_cast<int>(threads), std::clamp(fair, wanted, free), untaken() - 1};
   }
 

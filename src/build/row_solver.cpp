@@ -52,8 +52,9 @@ class BatchSolver {
     for (NodeIndex node = 0; node < graph_.nodes().size(); ++node) by_side_[graph_[node].id.side()].push_back(node);
     order_white_tiles();
     if (rules_ == Rules::duck)
-      for_runs(graph_.own_nodes(), std::max(1, most_tile_rows / tiling.rows()),
-               [&](std::size_t node) { stalemates_[node] = find_stalemates(tiling.variant(), graph_[node].shape); });
+      work.tasks().run_in_groups(
+          graph_.own_nodes(), std::max(1, most_tile_rows / tiling.rows()),
+          [&](std::size_t node) { stalemates_[node] = find_stalemates(tiling.variant(), graph_[node].shape); });
   }
 
   // Finds the attacker's wins, and so the other side's losses.
@@ -77,7 +78,11 @@ class BatchSolver {
     store_.drop_all();
   }
 
-  std::uint64_t paged_bytes() const { return store_.paged_bytes(); }
+  // Ends the batch. Returns the bytes that it paged out.
+  std::uint64_t finish() {
+    store_.release_planes();
+    return store_.paged_bytes();
+  }
 
  private:
   struct Part {
@@ -111,14 +116,6 @@ class BatchSolver {
     }
     std::ranges::stable_sort(own_nodes(white), {}, [&](NodeIndex node) {
       return std::pair(graph_[node].id.placement, order[graph_[node].shape.men[layout.king_axis(black)].square]);
-    });
-  }
-
-  // For work too small to be a task for each node.
-  template <class Visit>
-  void for_runs(std::size_t count, std::size_t run, Visit visit) {
-    work_.tasks().run((count + run - 1) / run, [&](std::size_t index) {
-      for (std::size_t at = index * run; at < std::min(count, (index + 1) * run); ++at) visit(at);
     });
   }
 
@@ -277,39 +274,37 @@ class BatchSolver {
     }
     if (log.size() != logged) publish(share.node, logged, false);
     if (may_commit) commit_arrivals(share.node);
+    store_.note_change(share.node);
   }
 
   void run_shares(bool may_commit) {
     share_out(busy_, weights_, worker_count(), tiling_.rows() == most_tile_rows, shares_);
     if (parts_.size() < shares_.size()) parts_ = std::vector<Part>(2 * shares_.size());
     work_.tasks().run(shares_.size(), [&](std::size_t index) {
-      if (shares_[index].parts == 1)
-        run_whole(shares_[index].node, may_commit);
-      else
-        run_part(shares_[index], may_commit);
+      const Share& share = shares_[index];
+      if (share.parts > 1) return run_part(share, may_commit);
+      run_whole(share.node, may_commit);
+      store_.note_change(share.node);
     });
   }
 
   void sweep(Color side, bool with_pass, bool may_commit) {
     const std::vector<NodeIndex>& nodes = by_side_[side];
-    // For few threads, it is not worth waking the others to weigh one five-man sweep.
-    const std::size_t run =
-        std::max(worker_count() < many_threads ? 512 : std::size_t{16}, nodes.size() / worker_count() + 1);
-    if (with_pass)
-      for_runs(own_nodes(side).size(), run, [&](std::size_t at) { weights_[nodes[at]] = weight(nodes[at]); });
-    busy_.clear();
-    for (const NodeIndex node : nodes)
-      if (weights_[node] != 0 || (may_commit && has_arrivals(node))) busy_.push_back(node);
+    // It is worth waking other threads for a few microseconds' work only if there are many.
+    const std::size_t least_group = !with_pass ? 2048 : worker_count() < many_threads ? 512 : 16;
+    work_.tasks().select(nodes, std::max(least_group, nodes.size() / worker_count() + 1), busy_, [&](NodeIndex node) {
+      weights_[node] = with_pass && node < graph_.own_nodes() ? weight(node) : 0;
+      return weights_[node] != 0 || (may_commit && has_arrivals(node));
+    });
     // With few threads, or many tasks for each, the order of the index is better: neighbours share their targets.
-    if (worker_count() >= many_threads && busy_.size() <= few_tasks_per_thread * worker_count() && store_.holds_all())
+    if (worker_count() >= many_threads && busy_.size() <= few_tasks_per_thread * worker_count() &&
+        store_.has_room_for(busy_.size()))
       run_shares(may_commit);
     else
       store_.run(
           busy_, [this](NodeIndex node) { return weights_[node] != 0; },
           [&](NodeIndex node) { run_whole(node, may_commit); });
-    if (!with_pass) return;
-    std::ranges::fill(weights_, 0);
-    mail_.deliver();
+    if (with_pass) mail_.deliver();
   }
 
   // Mostly the sides take turns, and a tile's changes are committed while it is still in the cache.
@@ -356,7 +351,7 @@ class BatchSolver {
   std::vector<std::int16_t> next_feed_;
   std::vector<std::int16_t> changed_at_;
   std::vector<std::uint32_t> changed_rows_;  // at that ply
-  std::vector<std::uint32_t> weights_;       // during a pass
+  std::vector<std::uint32_t> weights_;       // in the sweep that runs
   std::vector<std::vector<Stalemate>> stalemates_;
   std::vector<NodeIndex> busy_;
   std::vector<Share> shares_;
@@ -383,7 +378,7 @@ std::uint64_t solve_by_rows(const Tiling& tiling, TileBudget budget, SavedWork& 
                    [&](std::uint64_t changes) { work.report(milestone.done, 2 * batches.size(), settled += changes); });
       milestone.ply = initial_ply;
     } while (++milestone.done % 2 != 0);
-    paged += solver.paged_bytes();
+    paged += solver.finish();
     work.share();
   }
   return paged;

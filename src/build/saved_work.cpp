@@ -90,6 +90,16 @@ void SavedWork::save_and_stop() {
       fmt::format("stopped while building {}; the work is saved, and the same command resumes it", material_.name()));
 }
 
+// Freeing the cached pages of large files takes seconds, so threads share it.
+void SavedWork::discard() {
+  const std::vector<std::filesystem::path> files = journal_->abandon();
+  tasks_.run(files.size(), [&](std::size_t file) {
+    std::error_code ignored;
+    std::filesystem::remove(files[file], ignored);
+  });
+  journal_->discard();
+}
+
 void SavedWork::pause_point(const std::function<void()>& flush) {
   const bool due = BuildOptions::Clock::now() - saved_at_ >= options_.checkpoint_every;
   const std::int64_t urgency = team_.maxima({signalled() || past_deadline() ? 2 : due ? 1 : 0})[0];

@@ -50,6 +50,8 @@ class SavedWork {
   bool signalled() const { return options_.stop != nullptr && options_.stop->load(); }
   bool past_deadline() const { return options_.deadline && BuildOptions::Clock::now() >= *options_.deadline; }
   [[noreturn]] void save_and_stop();
+  // One rank is enough for this.
+  void discard();
 
  private:
   void resume(const std::string& identity, std::size_t buffer_bytes);

@@ -31,6 +31,10 @@ HugePages::HugePages(std::size_t bytes) : size_(std::max<std::size_t>(bytes, 1))
 
 HugePages::~HugePages() { munmap(data_, size_); }
 
+void HugePages::release(std::size_t part) const {
+  madvise(static_cast<std::byte*>(data_) + part * part_bytes, part_bytes, MADV_DONTNEED);
+}
+
 std::uint64_t resident_bytes() {
   std::uint64_t mapped_pages = 0;
   std::uint64_t resident_pages = 0;

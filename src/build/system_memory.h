@@ -17,7 +17,13 @@ class HugePages {
   void* data() const { return data_; }
   std::size_t size() const { return size_; }
 
+  // Threads may give its parts back side by side. What is left over goes back at the end.
+  std::size_t parts() const { return size_ / part_bytes; }
+  void release(std::size_t part) const;
+
  private:
+  static constexpr std::size_t part_bytes = std::size_t{16} << 20;
+
   void* data_;
   std::size_t size_;
 };

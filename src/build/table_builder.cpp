@@ -72,7 +72,7 @@ class TableBuild {
             not_seen_yet ? 0 : bytes, paged_, work_.phase_seconds()};
   }
 
-  void discard_work() { work_.journal().discard(); }
+  void discard_work() { work_.discard(); }
 
  private:
   Phase phase() { return work_.milestone().phase; }
@@ -98,7 +98,7 @@ class TableBuild {
     }
     if (phase() == Phase::solving) {
       paged_ = solve_by_rows(tiling_, memory_.tile_budget(), work_);
-      if (!memory_.tile_budget().ample) release_free_memory();  // it is serial
+      if (resident_bytes() > options_.memory / 2) release_free_memory();  // no sooner, since it is serial
       work_.next_phase();
     }
     if (phase() == Phase::compressing)

@@ -43,6 +43,10 @@ void TileStore::drop_all() {
   work_.tasks().run(states_.size(), [this](std::size_t node) { drop(node); });
 }
 
+void TileStore::release_planes() {
+  if (all_planes_) work_.tasks().run(all_planes_->parts(), [this](std::size_t part) { all_planes_->release(part); });
+}
+
 void TileStore::drop(NodeIndex node) {
   states_[node] = {};
   if (!all_planes_) own_planes_[node] = {};
@@ -147,6 +151,12 @@ void TileStore::recount(NodeIndex node) {
   counted = bytes;
 }
 
+void TileStore::note_change(NodeIndex node) {
+  if (budget_.ample) return;
+  residence_[node].dirty = true;
+  recount(node);
+}
+
 // While every node is in memory with room to spare, no list of what a window uses is needed. Making one is serial.
 std::size_t TileStore::tasks_that_surely_fit() {
   if (by_age_.size() != states_.size()) return 0;
@@ -161,8 +171,7 @@ void TileStore::run(std::span<const NodeIndex> nodes, const std::function<bool(N
   const auto run_and_count = [&](std::span<const NodeIndex> window) {
     work_.tasks().run(window.size(), [&](std::size_t index) {
       task(window[index]);
-      residence_[window[index]].dirty = true;
-      recount(window[index]);
+      note_change(window[index]);
     });
   };
   while (const std::size_t size = std::min(nodes.size(), tasks_that_surely_fit())) {

@@ -47,7 +47,12 @@ class TileStore {
   // Moves a node's log to the journal. Paging out does it too.
   std::function<void(NodeIndex)> flush_log;
 
-  bool holds_all() const { return budget_.ample; }
+  // Whether so many nodes' tasks can run outside run(), with all nodes in memory. Each then ends with note_change().
+  bool has_room_for(std::size_t tasks) { return budget_.ample || tasks <= tasks_that_surely_fit(); }
+  void note_change(NodeIndex node);
+  // Does on all threads what the destructor would do on one. No tile may be used after it.
+  void release_planes();
+
   std::uint64_t paged_bytes() const { return pages_ ? pages_->bytes_written() : 0; }
 
  private:
