@@ -1,6 +1,9 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "../support/builds.h"
+#include "../support/made_up_table.h"
+#include "build/plan.h"
 #include "io/file_lock.h"
 
 namespace ducktb::testing {
@@ -61,6 +64,36 @@ TEST(Folder, ABadFileIsNeitherTrustedNorDestroyedUnasked) {
     run_program(rebuild.command({"--replace"}));
     EXPECT_TRUE(rebuild.is_right());
   }
+}
+
+TEST(Folder, FiveMenThatAreNeitherNamedNorNeededAreReadThroughOnlyForReplace) {
+  const TempDir dir;
+  BuildOptions options;
+  options.dir = dir.path();
+  options.variant = variant_of(Rules::orthodox);
+  const std::vector named{Material::parse(options.variant, "KQQPvK")};
+  const std::vector unneeded{Material::parse(options.variant, "KQQQvK")};
+  for (const PlannedTable& table : make_plan(named, settled(options)))
+    write_uniform_table(dir.path(), made_up_info(table.material.name(), options.variant),
+                        Entry::uniform(Score::draw()));
+  const auto damage = [&](std::string_view name) {
+    const std::filesystem::path path = dir / fmt::format("orthodox/{}.h5", name);
+    std::string bytes = read_file(path);
+    std::fill_n(&bytes[bytes.size() / 3], 64, 'x');
+    write_file(path, bytes);
+    return fails_with<BadTable>(path, "bad chunk");
+  };
+  const auto finds_five_men = damage("KQQQvK");
+  EXPECT_THAT([&] { build_tables(unneeded, options); }, finds_five_men);
+  EXPECT_NO_THROW(build_tables(named, options));
+
+  BuildOptions replacing = options;
+  replacing.replace_bad = true;
+  replacing.memory = 1;
+  EXPECT_THAT([&] { build_tables(named, replacing); }, fails_with<Error>("KQQQvK cannot be built in"));
+
+  const auto finds_four_men = damage("KQQvK");
+  EXPECT_THAT([&] { build_tables(named, options); }, finds_four_men);
 }
 
 TEST(Folder, ATableOfAnotherPieceIsRefused) {

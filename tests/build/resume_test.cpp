@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <set>
 
 #include "../support/builds.h"
 
@@ -53,6 +54,40 @@ TEST(Resume, FourMenInGoesOfAFifthGiveTheSameBytes) {
     EXPECT_GE(stops, 3) << name;
     EXPECT_TRUE(rebuild.is_right());
   }
+}
+
+// Stops at the first report of one phase, and notes which phases report.
+struct PhaseWatcher final : BuildObserver {
+  void on_progress(const Material& /*material*/, const Progress& progress) override {
+    seen.insert(progress.phase);
+    if (progress.phase == stop_in) stop = true;
+  }
+
+  std::optional<Phase> stop_in;
+  std::atomic<bool> stop = false;
+  std::set<Phase> seen;
+};
+
+TEST(Resume, ChunksAreSavedOnlyAfterAStopOrForACheckpoint) {
+  const Rebuild rebuild("KPvK");
+  BuildOptions options = rebuild.options();
+  options.threads = 1;
+  const auto copies_saved_chunks = [&](std::optional<Phase> stop_in) {
+    std::filesystem::remove(rebuild.table());
+    PhaseWatcher watcher;
+    watcher.stop_in = stop_in;
+    options.observer = &watcher;
+    options.stop = &watcher.stop;
+    build_tables(std::vector{rebuild.material()}, options);
+    EXPECT_TRUE(rebuild.is_right());
+    return watcher.seen.contains(Phase::writing);
+  };
+  EXPECT_FALSE(copies_saved_chunks({}));
+  EXPECT_THROW(copies_saved_chunks(Phase::compressing), Stopped);
+  EXPECT_THROW(copies_saved_chunks(Phase::writing), Stopped);
+  EXPECT_TRUE(copies_saved_chunks({}));
+  options.checkpoint_every = std::chrono::milliseconds(10);
+  EXPECT_TRUE(copies_saved_chunks({}));
 }
 
 TEST(Resume, ATimeLimitOfNothingStillGetsThere) {

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "../support/builds.h"
+#include "build/memory_plan.h"
 
 namespace ducktb::testing {
 namespace {
@@ -29,6 +30,18 @@ TEST(Build, ManyThreadsShareOneTileAndGiveTheSameBytes) {
     build_tables(std::vector{rebuild.material()}, options);
     EXPECT_TRUE(rebuild.is_right());
   }
+}
+
+// With less than ample memory the tiles' bytes are counted, and a sweep is split only if it surely fits.
+TEST(Build, FourMenOnManyThreadsGiveTheSameBytesWithLittleToSpare) {
+  const Rebuild rebuild("KQvKR");
+  BuildOptions options = rebuild.options();
+  options.threads = 8;
+  const std::uint64_t budget = estimate_needs(rebuild.material(), options).memory + 5 * mebibyte;
+  options.memory = budget;
+  ASSERT_FALSE(MemoryPlan(Tiling(options.variant, Metric::dtm, rebuild.material()), options).tile_budget().ample);
+  run_program(rebuild.command({"--threads", "8", "--memory", std::to_string(budget >> 10) + "K"}));
+  EXPECT_TRUE(rebuild.is_right());
 }
 
 TEST(Build, FourMenGiveTheSameBytesOnOneCoreOrMany) {

@@ -1,8 +1,13 @@
 #include "io/table_file.h"
 
+#include <fcntl.h>
+
+#include <thread>
+
 #include "../support/made_up_table.h"
 #include "../support/tables.h"
 #include "../support/temp_dir.h"
+#include "io/hdf5_output.h"
 
 namespace ducktb::testing {
 namespace {
@@ -78,6 +83,66 @@ TEST(TableFile, AppearsOnlyWhenWhole) {
     EXPECT_THROW(writer.commit(), std::logic_error);
   }
   EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
+}
+
+std::vector<PlacedChunks> place_made_up_chunks(TableWriter& writer, const TableInfo& info) {
+  const Layout layout(info.variant, info.material);
+  std::vector<PlacedChunks> runs;
+  // More streams than one system call takes.
+  for (Index first = 0; first < layout.chunks(); first += 25) {
+    std::vector<PackedChunk> chunks;
+    for (Index chunk = first; chunk < std::min(first + 25, layout.chunks()); ++chunk)
+      chunks.push_back(pack(made_up_chunk(chunk_shape(info, layout), chunk), Compression::fast));
+    runs.push_back(writer.place(std::move(chunks)));
+  }
+  return runs;
+}
+
+TEST(TableFile, HasTheSameBytesWhenThreadsWriteItBackwards) {
+  const TempDir dir;
+  const TableInfo info = made_up_info("KQvKR");
+  TableWriter writer(dir / "backwards.h5", info);
+  std::vector<PlacedChunks> runs = place_made_up_chunks(writer, info);
+  EXPECT_LT(std::filesystem::file_size(dir / "backwards.h5.partial"), runs.front().pieces.back().offset);
+  {
+    std::vector<std::jthread> threads;
+    while (!runs.empty()) {
+      threads.emplace_back([&writer, run = std::move(runs.back())]() mutable { writer.write(std::move(run)); });
+      runs.pop_back();
+    }
+  }
+  const ChunkShape shape = chunk_shape(info, Layout(info.variant, info.material));
+  EXPECT_EQ(writer.read_chunk(30).checksum(), made_up_chunk(shape, 30).checksum());
+  writer.commit();
+  EXPECT_TRUE(read_file(dir / "backwards.h5") == read_file(write_made_up_table(dir.path(), info)));
+}
+
+TEST(TableFile, IsNotWholeUntilWhatIsPlacedIsWritten) {
+  const TempDir dir;
+  const TableInfo info = made_up_info("KvK");
+  TableWriter writer(dir / "KvK.h5", info);
+  place_made_up_chunks(writer, info);
+  EXPECT_THAT([&] { writer.read_chunk(0); }, fails_with<Error>("does not read back"));
+  EXPECT_THROW(writer.commit(), std::logic_error);
+}
+
+TEST(FileDriver, GivesTheBytesOfHdf5sOwn) {
+  const TempDir dir;
+  const hdf5::Lock lock;
+  const auto fill = [&](const char* name, const hdf5::Handle& access) {
+    const hdf5::Handle creation = hdf5::creation_list(H5P_FILE_CREATE);
+    hdf5::Handle file(H5Fcreate((dir / name).c_str(), H5F_ACC_TRUNC, creation.id(), access.id()), name);
+    for (const hsize_t size : {3, 5000, 40, 1}) {
+      hdf5::write_array(file, std::to_string(size).c_str(), H5T_STD_U64LE, {size},
+                        std::vector<std::uint64_t>(size, size));
+      hdf5::write_text(file, std::to_string(size).c_str(), std::string(size, 'x'));
+    }
+    file.close();
+    return read_file(dir / name);
+  };
+  const Descriptor descriptor(dir / "ours.h5", O_RDWR | O_CREAT);
+  hdf5::Output output(descriptor);
+  EXPECT_TRUE(fill("ours.h5", output.file_access()) == fill("stock.h5", hdf5::file_access()));
 }
 
 TEST(TableFile, ReplacesWhatAKilledWriterLeft) {
