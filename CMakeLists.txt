@@ -61,9 +61,15 @@ endfunction()
 ducktb_layer(chess src/chess fmt::fmt)
 ducktb_layer(table src/table ducktb_chess PkgConfig::xxhash hwy::hwy)
 ducktb_layer(kernels kernels ducktb_table)
-target_compile_definitions(ducktb_table PUBLIC HWY_WANT_AVX3_DL
-  # These take long to compile under a sanitizer, and run no code that the other targets do not.
-  "$<$<CONFIG:Sanitize>:HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3)>")
+# Nearly all cores that have popcnt have SSE4 too. The sanitizers and the lint leave out what repeats other targets.
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  set(unwanted_targets "HWY_SSSE3|HWY_SSE4|HWY_AVX3")
+elseif(DUCKTB_LINT)
+  set(unwanted_targets "HWY_SSSE3|HWY_SSE4")
+else()
+  set(unwanted_targets HWY_SSSE3)
+endif()
+target_compile_definitions(ducktb_table PUBLIC HWY_WANT_AVX3_DL "HWY_DISABLED_TARGETS=(${unwanted_targets})")
 # Highway has these files include themselves, once for each instruction set.
 set_source_files_properties(src/table/entry_run.cpp src/table/value_runs.cpp kernels/row_kernel.cpp io/plane_tokens.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -20,7 +20,8 @@ function(ducktb_suite name)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE GTest::gmock_main ${ARGN})
   target_compile_definitions(${name}_tests PRIVATE DUCKTB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                                                   DUCKTB_BINARY_DIR="${PROJECT_BINARY_DIR}")
+                                                   DUCKTB_BINARY_DIR="${PROJECT_BINARY_DIR}"
+                                                   $<$<CONFIG:Sanitize>:DUCKTB_SANITIZED>)
   if(NOT name IN_LIST optimised_suites)
     target_compile_options(${name}_tests PRIVATE -O0)
     target_precompile_headers(${name}_tests REUSE_FROM test_headers)
@@ -54,8 +55,8 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
   find_path(GAVIOTA_DIR kpk.gtb.cp4 PATHS /usr/share/gaviotatb/gtb4 REQUIRED)
   ducktb_suite(answers ducktb_analysis OpenMP::OpenMP_CXX ${GAVIOTA_LIBRARY})
   target_compile_definitions(answers_tests PRIVATE DUCKTB_GAVIOTA_DIR="${GAVIOTA_DIR}")
-  # The longest suite starts first.
-  set_tests_properties(answers PROPERTIES COST 100)
+  # The longest suite starts first. Its threads share the cores with other suites, and so must not spin.
+  set_tests_properties(answers PROPERTIES COST 100 ENVIRONMENT OMP_WAIT_POLICY=passive)
   add_test(NAME expected COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-expected --ducktb $<TARGET_FILE:ducktb>
                                  --dir ${PROJECT_BINARY_DIR}/test-tables)
 endif()

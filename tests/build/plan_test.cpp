@@ -71,7 +71,7 @@ TEST(Budget, TheLeastThatARefusalNamesIsKeptAndGivesTheSameBytes) {
     const ProgramResult tight =
         run_program(rebuild.command({"--threads", "2", "--memory", std::to_string(least) + "M", "--format", "json"}));
     ASSERT_TRUE(rebuild.is_right()) << tight.err;
-#ifndef __SANITIZE_ADDRESS__
+#ifndef DUCKTB_SANITIZED
     const std::uint64_t peak = std::stoull(tight.out.substr(tight.out.find(':', tight.out.find("peak_memory")) + 1));
     EXPECT_LE(peak, (least << 20) * 11 / 10) << name;
 #endif
