@@ -1,11 +1,13 @@
 #include "build/parallel.h"
 
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_for_each.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <mutex>
 #include <vector>
 
 #if defined(__SANITIZE_THREAD__)
@@ -27,11 +29,37 @@ static void run_workers(int workers, const std::function<void()>& work) {
   for (int worker = 0; worker < workers; ++worker) running.push_back(std::async(std::launch::async, work));
   for (auto& worker : running) worker.get();
 }
+
+void parallel_feed(std::span<const std::uint64_t> first, const FeedingTask& task) {
+  std::mutex mutex;
+  std::vector<std::uint64_t> ready(first.begin(), first.end());
+  const AddTask add = [&](std::uint64_t number) {
+    const std::scoped_lock lock(mutex);
+    ready.push_back(number);
+  };
+  // A worker that adds a task looks for one again, so the others may leave when they find none.
+  run_workers(static_cast<int>(worker_count()), [&] {
+    for (std::unique_lock lock(mutex); !ready.empty(); lock.lock()) {
+      const std::uint64_t number = ready.back();
+      ready.pop_back();
+      lock.unlock();
+      task(number, add);
+    }
+  });
+}
 #else
 std::size_t worker_count() { return tbb::this_task_arena::max_concurrency(); }
 
 static void run_workers(int workers, const std::function<void()>& work) {
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, workers, [&](int) { work(); }); });
+}
+
+void parallel_feed(std::span<const std::uint64_t> first, const FeedingTask& task) {
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for_each(first.begin(), first.end(), [&](std::uint64_t number, tbb::feeder<std::uint64_t>& feeder) {
+      task(number, [&](std::uint64_t added) { feeder.add(added); });
+    });
+  });
 }
 #endif
 

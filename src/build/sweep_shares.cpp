@@ -7,8 +7,6 @@
 namespace ducktb {
 namespace {
 
-// Each part repeats some of the marking, so a tile is split no further than the threads need.
-constexpr std::uint64_t most_parts = 8;
 constexpr std::uint64_t least_part_weight = 24;
 
 // Two classes for each power of two, the heaviest first. A finer order is not worth sorting for: this is serial.
@@ -21,15 +19,19 @@ std::size_t weight_class(std::uint32_t weight) {
 
 }  // namespace
 
+int parts_of_pass(std::uint32_t weight, std::uint64_t total, std::size_t threads) {
+  const std::uint64_t heaviest_part = std::max(least_part_weight, total / threads / 2);
+  int parts = 1;
+  while (parts < most_parts && weight > heaviest_part * parts) parts *= 2;
+  return parts;
+}
+
 void share_out(std::span<const NodeIndex> nodes, std::span<const std::uint32_t> weights, std::size_t threads,
                bool may_split, std::vector<Share>& shares) {
   std::uint64_t total = 0;
   for (const NodeIndex node : nodes) total += weights[node];
-  const std::uint64_t heaviest_part = std::max(least_part_weight, total / threads / 2);
   const auto parts_of = [&](NodeIndex node) {
-    std::uint8_t parts = 1;
-    while (may_split && parts < most_parts && weights[node] > heaviest_part * parts) parts *= 2;
-    return parts;
+    return static_cast<std::uint8_t>(may_split ? parts_of_pass(weights[node], total, threads) : 1);
   };
   std::array<std::uint32_t, weight_classes + 1> starts{};
   for (const NodeIndex node : nodes) {

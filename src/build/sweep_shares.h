@@ -7,6 +7,15 @@
 
 namespace ducktb {
 
+// Each part repeats some of the marking, so a tile is split no further than the threads need.
+constexpr int most_parts = 8;
+
+// How many parts a tile's pass has, in a sweep of this total weight.
+int parts_of_pass(std::uint32_t weight, std::uint64_t total, std::size_t threads);
+
+// Every so many blocks, so that a busy corner of the board falls to several parts.
+inline Bitboard blocks_of_part(int part, int parts) { return all_squares / (bit(parts) - 1) << part; }
+
 // One task of a sweep: a node's pass over all its blocks, or over some.
 struct Share {
   NodeIndex node = 0;
@@ -14,8 +23,7 @@ struct Share {
   std::uint8_t parts = 1;
   std::uint32_t first = 0;  // where the node's shares begin: they follow each other
 
-  // Every so many blocks, so that a busy corner of the board falls to several parts.
-  Bitboard blocks() const { return all_squares / (bit(parts) - 1) << part; }
+  Bitboard blocks() const { return blocks_of_part(part, parts); }
 };
 
 // With many threads a sweep waits for its heaviest tiles. So those go first, and in parts if they may be split.

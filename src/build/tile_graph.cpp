@@ -1,5 +1,7 @@
 #include "build/tile_graph.h"
 
+#include <algorithm>
+
 namespace ducktb {
 
 TileGraph::TileGraph(const Tiling& tiling, std::span<const std::uint32_t> placements, Team& team) {
@@ -55,6 +57,20 @@ void TileGraph::add_arcs(const Tiling& tiling) {
     }
     nodes_[index] = node;
   }
+}
+
+std::vector<std::vector<NodeIndex>> TileGraph::neighbours() const {
+  std::vector<std::vector<NodeIndex>> lists(nodes_.size());
+  const auto link = [&](NodeIndex reader, NodeIndex target) {
+    if (target == touching || std::ranges::find(lists[reader], target) != lists[reader].end()) return;
+    lists[reader].push_back(target);
+    lists[target].push_back(reader);
+  };
+  for (NodeIndex index = 0; index < own_nodes_; ++index) {
+    link(index, nodes_[index].across);
+    for (const NodeIndex target : targets(nodes_[index])) link(index, target);
+  }
+  return lists;
 }
 
 void TileGraph::find_listeners(Team& team) {

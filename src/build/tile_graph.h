@@ -46,6 +46,8 @@ class TileGraph {
   std::span<const NodeIndex> targets(const Node& node) const {
     return std::span(targets_).subspan(node.first_arc, node.arcs);
   }
+  // For each node, those that it reads and those that read it.
+  std::vector<std::vector<NodeIndex>> neighbours() const;
 
   // A rank that needs an own node's changes, and what it calls that node.
   struct Listener {

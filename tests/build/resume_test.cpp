@@ -56,6 +56,16 @@ TEST(Resume, FourMenInGoesOfAFifthGiveTheSameBytes) {
   }
 }
 
+// Eight threads stop after a run of waves, and one thread after any ply.
+TEST(Resume, FewAndManyThreadsTakeOverFromEachOther) {
+  const Rebuild rebuild("KBvK");
+  Interrupter interrupter;
+  int stops = 0;
+  while (!interrupter.build(rebuild, stops % 2 == 0 ? 5 : 1, stops % 2 == 0 ? 1 : 8)) ASSERT_LT(++stops, 30);
+  EXPECT_GE(stops, 3);
+  EXPECT_TRUE(rebuild.is_right());
+}
+
 // Stops at the first report of one phase, and notes which phases report.
 struct PhaseWatcher final : BuildObserver {
   void on_progress(const Material& /*material*/, const Progress& progress) override {
