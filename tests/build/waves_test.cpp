@@ -60,8 +60,8 @@ TEST(Waves, PassOnAnException) {
 }
 
 ProgramResult simulate(const std::filesystem::path& trace) {
-  return run_program({"python3", "-B", DUCKTB_SOURCE_DIR "/scripts/simulate-cores", trace, "--cores", "2", "4",
-                      "--barrier-us", "0", "--steal-us", "0"});
+  const std::string script = DUCKTB_SOURCE_DIR "/scripts/simulate-cores";
+  return run_program({"python3", "-B", script, trace, "--cores", "2", "4", "--barrier-us", "0", "--steal-us", "0"});
 }
 
 // Nodes 0 and 1 are one pair, and 2 and 3 another. With barriers the waves would take 4 s and then 4 s or more.
