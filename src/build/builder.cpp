@@ -1,13 +1,13 @@
 #include "build/builder.h"
 
 #include <fmt/core.h>
-#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 #include <mutex>
 #include <numeric>
 #include <thread>
 
+#include "build/parallel.h"
 #include "build/plan.h"
 #include "build/resources.h"
 #include "build/system_memory.h"
@@ -124,9 +124,8 @@ class Schedule {
 
   std::size_t untaken() const { return std::count(taken_.begin(), taken_.end(), false); }
 
-  // Passes on a failure. The lock shows ThreadSanitizer the order that TBB's wait has already given.
-  bool ended() {
-    const std::scoped_lock guard(mutex_);
+  // Passes on a failure.
+  bool ended() const {
     if (failure_) std::rethrow_exception(failure_);
     return untaken() == 0;
   }
@@ -247,7 +246,7 @@ class Schedule {
   int busy_threads_ = 0;
   std::uint64_t busy_memory_ = 0;
   std::exception_ptr failure_;
-  tbb::task_group tasks_;
+  TaskGroup tasks_;
 };
 
 // Throws unless the plan can be carried out.

@@ -3,6 +3,7 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_for_each.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 #include <atomic>
@@ -47,6 +48,27 @@ void parallel_feed(std::span<const std::uint64_t> first, const FeedingTask& task
     }
   });
 }
+
+class TaskGroup::Running {
+ public:
+  void run(const std::function<void()>& task) {
+    const std::scoped_lock lock(mutex_);
+    threads_.push_back(std::async(std::launch::async, task));
+  }
+
+  void wait() {
+    for (std::unique_lock lock(mutex_); !threads_.empty(); lock.lock()) {
+      std::future<void> thread = std::move(threads_.back());
+      threads_.pop_back();
+      lock.unlock();
+      thread.get();
+    }
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::future<void>> threads_;
+};
 #else
 std::size_t worker_count() { return tbb::this_task_arena::max_concurrency(); }
 
@@ -61,7 +83,14 @@ void parallel_feed(std::span<const std::uint64_t> first, const FeedingTask& task
     });
   });
 }
+
+class TaskGroup::Running : public tbb::task_group {};
 #endif
+
+TaskGroup::TaskGroup() : running_(std::make_unique<Running>()) {}
+TaskGroup::~TaskGroup() = default;
+void TaskGroup::run(const std::function<void()>& task) { running_->run(task); }
+void TaskGroup::wait() { running_->wait(); }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task) {
   const std::size_t workers = std::min(count, worker_count());

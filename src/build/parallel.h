@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 
 namespace ducktb {
@@ -19,5 +20,21 @@ using FeedingTask = std::function<void(std::uint64_t, const AddTask&)>;
 
 // Likewise, but in any order, for the first numbers and for all that the tasks add.
 void parallel_feed(std::span<const std::uint64_t> first, const FeedingTask& task);
+
+// Tasks that run beside the caller, and may add more. While it waits, the caller helps with their loops.
+class TaskGroup {
+ public:
+  TaskGroup();
+  ~TaskGroup();
+  TaskGroup(const TaskGroup&) = delete;
+  TaskGroup& operator=(const TaskGroup&) = delete;
+
+  void run(const std::function<void()>& task);
+  void wait();
+
+ private:
+  class Running;
+  std::unique_ptr<Running> running_;
+};
 
 }  // namespace ducktb
