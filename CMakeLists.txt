@@ -36,6 +36,8 @@ add_compile_options(-Wall -Wextra -fopenmp-simd $<$<BOOL:${DUCKTB_WERROR}>:-Werr
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # g++ 12 sees an overlap in "text" + std::string, where there is none
+  # It would gather neighbouring byte fields on the stack and load them as one vector, which stalls the load.
+  set_source_files_properties(kernels/row_kernel.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options(-mpopcnt)  # since 2008; all else is chosen at run time

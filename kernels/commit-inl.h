@@ -58,6 +58,10 @@ HWY_INLINE void apply_with_direct_squares(const Changes& changes, Tile& tile) {
     const int end = std::min(first + group, changes.count);
     int listed = 0;
     for (int i = first; i < end; ++i) {
+      __builtin_prefetch(tile.words(changes.rows[i]), 1);
+      __builtin_prefetch(tile.words(changes.rows[i]) + Tile::many_offset, 1);
+    }
+    for (int i = first; i < end; ++i) {
       Row* const words = tile.words(changes.rows[i]);
       const Row before = words[0] & ~words[Tile::many_offset];
       const Row any = words[0] ^= changes.any_flips[i];
@@ -91,9 +95,6 @@ inline void apply(const Changes& changes, Tile& tile) {
     words[Tile::many_offset] = many;
   }
 }
-
-// A row with more flips than this goes into a record whole. That takes little more room, and far less time.
-constexpr int most_events_in_row = 4;
 
 // Writes the events that lead from one row to a later one. A record starts before row 0.
 HWY_INLINE std::uint8_t* write_row_events(std::uint8_t* out, int from, int to) {

@@ -51,11 +51,15 @@ void decode(const Record& record, Changes& changes) {
   std::ranges::copy(record.squares, changes.squares.begin());
 }
 
-TrackBuilder::Ply& TrackBuilder::add_event(int ply, int row, unsigned event) {
+TrackBuilder::Ply& TrackBuilder::list_for(int ply) {
   const auto slot = static_cast<std::size_t>(ply - initial_ply);
   if (slot >= plies_.size()) plies_.resize(slot + 1);
   plies_used_ = std::max(plies_used_, slot + 1);
-  Ply& list = plies_[slot];
+  return plies_[slot];
+}
+
+TrackBuilder::Ply& TrackBuilder::add_event(int ply, int row, unsigned event) {
+  Ply& list = list_for(ply);
   if (list.row != row) {
     for (; row - list.row > 64; list.row += 64) list.events.push_back(event::lane);
     list.events.push_back(static_cast<std::uint8_t>(row - list.row - 1));
@@ -65,7 +69,7 @@ TrackBuilder::Ply& TrackBuilder::add_event(int ply, int row, unsigned event) {
   return list;
 }
 
-void TrackBuilder::add(int row, Square lane, Entry entry) {
+void TrackBuilder::add(int row, Square lane, const Entry& entry) {
   const bool attacker = role_ == Role::attacker;
   const auto flips = [attacker](Score score) { return attacker ? score > Score::draw() : score.is_loss(); };
   if (!entry.has_exception()) {
@@ -83,15 +87,39 @@ void TrackBuilder::add(int row, Square lane, Entry entry) {
   }
 }
 
+void TrackBuilder::add_row(int row, Row lanes, const EntryRun& entries) {
+  const Score least = role_ == Role::attacker ? Score::win(Score::max_plies) : Score::loss(0);
+  const Score most = role_ == Role::attacker ? Score::illegal() : Score::loss(Score::max_plies);
+  Row any_left = lanes & scores_between(entries.score, least, most);
+  Row many_left = lanes & scores_between(entries.second, least, most);
+  while ((any_left | many_left) != 0) {
+    const Score score = any_left != 0 ? entries.score[lowest(any_left)] : entries.second[lowest(many_left)];
+    const Row any = any_left & scores_between(entries.score, score, score);
+    const Row many = many_left & scores_between(entries.second, score, score);
+    any_left ^= any;
+    many_left ^= many;
+    const int ply = score.is_illegal() ? initial_ply : score.plies();
+    Ply& list = list_for(ply);
+    const bool whole = count(any | many) > most_events_in_row;
+    if (whole)
+      put(list.whole_rows, WholeRow{any, many, static_cast<std::uint16_t>(row)});
+    else
+      for (const Square lane : SquaresOf(any | many))
+        add_event(ply, row, lane + (any >> lane & 1) * event::any + (many >> lane & 1) * event::many);
+    for (const Square lane : SquaresOf(lanes_given_square(role_, Rules::duck, any, many)))
+      (whole ? list.whole_squares : list.squares).push_back(entries.square[lane]);
+  }
+}
+
 Bytes TrackBuilder::finish() {
   Bytes track;
   for (std::size_t slot = 0; slot < plies_used_; ++slot) {
     Ply& list = plies_[slot];
-    if (!list.events.empty())
-      append_record(track, {static_cast<int>(slot) + initial_ply, list.events, {}, list.squares});
+    if (list.events.empty() && list.whole_rows.empty()) continue;
+    list.squares.insert(list.squares.end(), list.whole_squares.begin(), list.whole_squares.end());
+    append_record(track, {static_cast<int>(slot) + initial_ply, list.events, list.whole_rows, list.squares});
     list.row = -1;
-    list.events.clear();
-    list.squares.clear();
+    for (Bytes* const part : {&list.events, &list.squares, &list.whole_rows, &list.whole_squares}) part->clear();
   }
   plies_used_ = 0;
   return track;

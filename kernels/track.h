@@ -4,7 +4,7 @@
 
 #include "kernels/changes.h"
 #include "table/bytes.h"
-#include "table/score.h"
+#include "table/entry_run.h"
 
 // A track is a tile's history: a record of its changes for each ply that has some, in order. The same bytes are
 // the saved scores, the checkpoint, the message between ranks, and the way that smaller tables' results come in.
@@ -37,6 +37,9 @@ struct [[gnu::packed]] WholeRow {
   Row many_flips;
   std::uint16_t row;
 };
+
+// A row with more flips than this goes into a record whole. That takes little more room, and far less time.
+constexpr int most_events_in_row = 4;
 
 struct Record {
   int ply;
@@ -77,7 +80,9 @@ class TrackBuilder {
   explicit TrackBuilder(Role role) : role_(role) {}
 
   // In rising order of row and lane.
-  void add(int row, Square lane, Entry entry);
+  void add(int row, Square lane, const Entry& entry);
+  // Likewise, for all of a row's entries that are known. It is quicker if they are many.
+  void add_row(int row, Row lanes, const EntryRun& entries);
   // Leaves it ready for another tile.
   Bytes finish();
 
@@ -86,7 +91,10 @@ class TrackBuilder {
     int row = -1;
     Bytes events;
     Bytes squares;
+    Bytes whole_rows;
+    Bytes whole_squares;
   };
+  Ply& list_for(int ply);
   Ply& add_event(int ply, int row, unsigned event);
 
   Role role_;

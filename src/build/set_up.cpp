@@ -13,16 +13,30 @@ namespace {
 class GivenTracks {
  public:
   void set(Square lane, Entry entry) {
-    entries_[lane] = entry;
+    entries_.set(lane, entry);
     lanes_ |= bit(lane);
   }
 
-  void end_row(int row) {
-    for (const Square lane : SquaresOf(lanes_)) {
-      wins_.add(row, lane, entries_[lane]);
-      if (entries_[lane].score.is_loss()) losses_.add(row, lane, entries_[lane]);
+  void set_lanes(Row lanes, const EntryRun& run) {
+    if (lanes_ == 0) {
+      entries_ = run;
+      lanes_ = lanes;
+      return;
     }
-    lanes_ = 0;
+    for (const Square lane : SquaresOf(lanes)) set(lane, run[lane]);
+  }
+
+  void end_row(int row) {
+    const Row lanes = std::exchange(lanes_, 0);
+    if (count(lanes) >= lanes_worth_adding_whole) {
+      wins_.add_row(row, lanes, entries_);
+      losses_.add_row(row, lanes, entries_);
+      return;
+    }
+    for (const Square lane : SquaresOf(lanes)) {
+      wins_.add(row, lane, entries_[lane]);
+      if (entries_.score[lane].is_loss()) losses_.add(row, lane, entries_[lane]);
+    }
   }
 
   void save(Journal& journal, TileId id) {
@@ -40,7 +54,9 @@ class GivenTracks {
   }
 
  private:
-  std::array<Entry, 64> entries_;
+  static constexpr int lanes_worth_adding_whole = 16;
+
+  EntryRun entries_;
   Row lanes_ = 0;
   TrackBuilder wins_{Role::attacker};
   TrackBuilder losses_{Role::defender};
@@ -86,7 +102,7 @@ class Successors {
     if (lanes == 0) return;
     if (!one_lane_ || std::exchange(block_, row / block_rows) != row / block_rows) read(row, lowest(lanes));
     if (one_lane_) return tracks.set(lowest(lanes), run_[row % block_rows]);
-    for (const Square lane : SquaresOf(lanes)) tracks.set(lane, run_[lane]);
+    tracks.set_lanes(lanes, run_);
   }
 
  private:

@@ -11,12 +11,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
 
+namespace hn = hwy::HWY_NAMESPACE;
+
 using RunBytes = std::array<std::uint8_t, 64>;
 
 HWY_INLINE RunBytes gather_bytes(const std::uint8_t* first, std::size_t stride, const std::uint8_t* order) {
   RunBytes bytes;
 #if HWY_TARGET != HWY_SCALAR
-  namespace hn = hwy::HWY_NAMESPACE;
   const hn::CappedTag<std::uint8_t, 64> tag;
   if (stride == 1) {
     for (std::size_t at = 0; at < 64; at += hn::Lanes(tag)) {
@@ -40,11 +41,27 @@ HWY_INLINE RunBytes gather_bytes(const std::uint8_t* first, std::size_t stride, 
   return bytes;
 }
 
-// code::to_score in 16 bits and without its branch, so that a loop over it is vectorised.
-HWY_INLINE std::int16_t flat_score(std::uint16_t code) {
-  const auto win = static_cast<std::int16_t>(std::bit_cast<std::int16_t>(Score::illegal()) - (code >> 1));
-  const auto signed_score = static_cast<std::int16_t>((((code & 1) != 0) & (code != code::illegal)) ? -win : win);
-  return code == code::draw ? std::int16_t{0} : signed_score;
+using Codes = hn::CappedTag<std::uint16_t, 32>;
+
+HWY_INLINE hn::Vec<Codes> join_bytes(const std::uint8_t* low, const std::uint8_t* high) {
+  const hn::Rebind<std::uint8_t, Codes> bytes;
+  return hn::Or(hn::PromoteTo(Codes(), hn::LoadU(bytes, low)),
+                hn::ShiftLeft<8>(hn::PromoteTo(Codes(), hn::LoadU(bytes, high))));
+}
+
+// code::second for a vector.
+HWY_INLINE hn::Vec<Codes> second_codes(hn::Vec<Codes> score, hn::Vec<Codes> gap) {
+  const auto one = hn::Set(Codes(), 1);
+  const auto same_result = hn::IfThenElse(hn::TestBit(score, one), hn::Add(score, gap), hn::Sub(score, gap));
+  return hn::IfThenElse(hn::TestBit(gap, one), hn::Sub(gap, one), same_result);
+}
+
+// code::to_score for a vector.
+HWY_INLINE hn::Vec<Codes> scores_of(hn::Vec<Codes> codes) {
+  const auto none = hn::Zero(Codes());
+  const auto win = hn::Sub(hn::Set(Codes(), std::bit_cast<std::uint16_t>(Score::illegal())), hn::ShiftRight<1>(codes));
+  const auto lost = hn::AndNot(hn::Eq(codes, hn::Set(Codes(), code::illegal)), hn::TestBit(codes, hn::Set(Codes(), 1)));
+  return hn::IfThenZeroElse(hn::Eq(codes, none), hn::IfThenElse(lost, hn::Sub(none, win), win));
 }
 
 inline void gather_run(const Chunk& chunk, std::size_t first, std::size_t stride, Symmetry symmetry, EntryRun& run) {
@@ -56,16 +73,14 @@ inline void gather_run(const Chunk& chunk, std::size_t first, std::size_t stride
   const std::array<RunBytes, 4> bytes{plane(score_dataset, 0), plane(score_dataset, 1), plane(gap_dataset, 0),
                                       plane(gap_dataset, 1)};
   RunBytes squares = plane(square_dataset, 0);
-  std::array<std::int16_t, 64> scores;
-  std::array<std::int16_t, 64> seconds;
-#pragma omp simd
-  for (std::size_t at = 0; at < 64; ++at) {
-    const auto score = static_cast<std::uint16_t>(bytes[0][at] | bytes[1][at] << 8);
-    const auto gap = static_cast<std::uint16_t>(bytes[2][at] | bytes[3][at] << 8);
-    scores[at] = flat_score(score);
-    seconds[at] = flat_score(static_cast<std::uint16_t>(code::second(score, gap)));
-    squares[at] &= 63;
+  std::array<std::uint16_t, 64> scores;
+  std::array<std::uint16_t, 64> seconds;
+  for (std::size_t at = 0; at < 64; at += hn::Lanes(Codes())) {
+    const auto score = join_bytes(&bytes[0][at], &bytes[1][at]);
+    hn::StoreU(scores_of(score), Codes(), &scores[at]);
+    hn::StoreU(scores_of(second_codes(score, join_bytes(&bytes[2][at], &bytes[3][at]))), Codes(), &seconds[at]);
   }
+  for (std::uint8_t& square : squares) square &= 63;
   run.score = std::bit_cast<decltype(run.score)>(scores);
   run.second = std::bit_cast<decltype(run.second)>(seconds);
   run.square = gather_bytes(symmetry.inverse().table(), 1, squares.data());
@@ -93,6 +108,22 @@ inline void merge_runs(EntryRun& worst, const EntryRun& other) {
   worst.second = std::bit_cast<decltype(worst.second)>(seconds);
 }
 
+inline Bitboard find_between(const std::array<Score, 64>& scores, Score least, Score most) {
+  const hn::CappedTag<std::int16_t, 32> tag;
+  const auto numbers = std::bit_cast<std::array<std::int16_t, 64>>(scores);
+  Bitboard outside = 0;
+  for (std::size_t at = 0; at < 64; at += hn::Lanes(tag)) {
+    const auto some = hn::LoadU(tag, &numbers[at]);
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(tag,
+                      hn::Or(hn::Lt(some, hn::Set(tag, std::bit_cast<std::int16_t>(least))),
+                             hn::Gt(some, hn::Set(tag, std::bit_cast<std::int16_t>(most)))),
+                      bits.data());
+    outside |= std::bit_cast<Bitboard>(bits) << at;
+  }
+  return ~outside;
+}
+
 }  // namespace ducktb::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -101,12 +132,17 @@ namespace ducktb {
 
 HWY_EXPORT(gather_run);
 HWY_EXPORT(merge_runs);
+HWY_EXPORT(find_between);
 
 void load_run(const Chunk& chunk, std::size_t first, std::size_t stride, Symmetry symmetry, EntryRun& run) {
   HWY_DYNAMIC_DISPATCH(gather_run)(chunk, first, stride, symmetry, run);
 }
 
 void keep_worse(EntryRun& worst, const EntryRun& other) { HWY_DYNAMIC_DISPATCH(merge_runs)(worst, other); }
+
+Bitboard scores_between(const std::array<Score, 64>& scores, Score least, Score most) {
+  return HWY_DYNAMIC_DISPATCH(find_between)(scores, least, most);
+}
 
 }  // namespace ducktb
 #endif

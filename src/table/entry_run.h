@@ -28,5 +28,7 @@ struct alignas(64) EntryRun {
 void load_run(const Chunk& chunk, std::size_t first, std::size_t stride, Symmetry symmetry, EntryRun& run);
 // Of two promotions the mover takes the one that leaves the opponent less, for each Duck square.
 void keep_worse(EntryRun& worst, const EntryRun& other);
+// The places of those from `least` to `most`, both included.
+Bitboard scores_between(const std::array<Score, 64>& scores, Score least, Score most);
 
 }  // namespace ducktb

@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 
+#include "../support/instruction_sets.h"
 #include "kernels/row_kernel.h"
 
 namespace ducktb {
@@ -69,6 +70,41 @@ TEST(Tracks, CarryEveryEntryThroughRecordsAndChunks) {
     const Chunk chunk({entries, 2, true}, values);
     for (int at = 0; at < entries; ++at) ASSERT_EQ(chunk[at], expected.get(at)) << at;
   }
+}
+
+void expect_same_flips(ByteSpan track, ByteSpan expected, Role role) {
+  Changes changes;
+  const auto by_ply = [&](ByteSpan records) {
+    std::map<int, decltype(flips_by_row(changes, role))> plies;
+    for (TrackReader reader(records); reader.next_ply() != no_ply;) {
+      const Record record = reader.next();
+      decode(record, changes);
+      plies[record.ply] = flips_by_row(changes, role);
+    }
+    return plies;
+  };
+  EXPECT_FALSE(expected.empty());
+  EXPECT_TRUE(by_ply(track) == by_ply(expected));
+}
+
+TEST(Tracks, AreTheSameFromRowsAsFromSingleEntries) {
+  testing::on_each_instruction_set([](std::int64_t) {
+    std::mt19937 random(3);
+    for (const Role role : {Role::attacker, Role::defender}) {
+      TrackBuilder by_rows(role);
+      TrackBuilder by_entries(role);
+      for (int row = 0; row < most_tile_rows; row += 1 + static_cast<int>(random() % 100)) {
+        EntryRun run;
+        for (Square lane = 0; lane < 64; ++lane) run.set(lane, any_entry(random, row % 2 == 0 ? 3 : 40));
+        run.set(row % 64, Entry::uniform(Score::illegal()));
+        run.set((row + 1) % 64, Entry::of(Score::loss(Score::max_plies), Score::win(Score::max_plies), 0));
+        const Row lanes = ~bit(static_cast<Square>(random() % 64));
+        by_rows.add_row(row, lanes, run);
+        for (const Square lane : SquaresOf(lanes)) by_entries.add(row, lane, run[lane]);
+      }
+      expect_same_flips(by_rows.finish(), by_entries.finish(), role);
+    }
+  });
 }
 
 }  // namespace
