@@ -2,7 +2,7 @@
 #include <benchmark/benchmark.h>
 #include <libdeflate.h>
 
-#include "io/plane_deflate.h"
+#include "io/deflate/plane_deflate.h"
 #include "io/table_file.h"
 #include "tests/support/tables.h"
 

@@ -2,11 +2,11 @@
 
 #include <random>
 
-#include "build/system_memory.h"
-#include "build/tiling.h"
-#include "io/chunk_codec.h"
+#include "builder/solve/tiling.h"
+#include "io/deflate/chunk_codec.h"
 #include "kernels/merge.h"
-#include "kernels/track.h"
+#include "kernels/state/track.h"
+#include "platform/system_memory.h"
 
 namespace ducktb {
 namespace {
@@ -94,7 +94,7 @@ void paint_and_pack(benchmark::State& state, Compression compression) {
     values.reset(std::size_t{most_tile_rows} * 64);
     paint(tile.track, Role::defender, Rules::duck, values, 0);
     for (std::size_t first = 0; first < values.score.size(); first += shape.entries)
-      benchmark::DoNotOptimize(pack(Chunk(shape, values, first), compression));
+      benchmark::DoNotOptimize(deflate_chunk(Chunk(shape, values, first), compression));
   }
   state.SetItemsProcessed(state.iterations() * most_tile_rows * 64);
 }

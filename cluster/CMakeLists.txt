@@ -5,6 +5,6 @@ if(NOT MPI_CXX_FOUND)
   return()
 endif()
 
-ducktb_layer(cluster cluster ducktb_build MPI::MPI_CXX)
+ducktb_layer(cluster USES ducktb_builder MPI::MPI_CXX EXCEPT "/main\\.cpp$")
 add_executable(ducktb-mpi main.cpp)
 target_link_libraries(ducktb-mpi PRIVATE ducktb_cluster ducktb_cli)

@@ -1,14 +1,15 @@
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 
-#include "build/resources.h"
-#include "cli/output.h"
+#include "base/units.h"
+#include "cli/output/streams.h"
 #include "cli/program.h"
 #include "cluster/mpi_team.h"
+#include "platform/resources.h"
 
 namespace ducktb {
 namespace {
@@ -47,7 +48,7 @@ class RankCommand final : public Command {
     if (!team.leads()) silence_.emplace();
   }
 
-  void declare(Arguments& arguments) override { build_->declare(arguments); }
+  void declare(CLI::App& app) override { build_->declare(app); }
 
   int run(const Options& options) override {
     silence_.reset();

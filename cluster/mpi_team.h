@@ -1,6 +1,6 @@
 #pragma once
 
-#include "build/team.h"
+#include "builder/team.h"
 
 namespace ducktb {
 

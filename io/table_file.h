@@ -4,8 +4,8 @@
 #include <map>
 #include <memory>
 
-#include "io/chunk_codec.h"
-#include "io/descriptor.h"
+#include "io/deflate/chunk_codec.h"
+#include "io/posix/descriptor.h"
 #include "table/layout.h"
 #include "table/statistics.h"
 
@@ -38,7 +38,7 @@ ChunkShape chunk_shape(const TableInfo& info, const Layout& layout);
 
 // Chunks that have their places in a file, and are still to be written. The pieces point into them.
 struct PlacedChunks {
-  std::vector<PackedChunk> chunks;
+  std::vector<DeflatedChunk> chunks;
   std::vector<FilePiece> pieces;
 };
 
@@ -49,11 +49,11 @@ class TableWriter {
   ~TableWriter();
 
   // Takes chunk 0, then chunk 1, and so on: one order gives one file. It writes next to nothing.
-  PlacedChunks place(std::vector<PackedChunk> chunks);
+  PlacedChunks place(std::vector<DeflatedChunk> chunks);
   // These two are safe from many threads, also beside place(). The second starts the disk on what has been written.
   void write(PlacedChunks placed);
   void begin_sync() const;
-  void append(const PackedChunk& chunk) { write(place({chunk})); }
+  void append(const DeflatedChunk& chunk) { write(place({chunk})); }
 
   // Once all are written.
   Chunk read_chunk(Index chunk) const;

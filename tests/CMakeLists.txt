@@ -18,6 +18,7 @@ target_precompile_headers(test_headers PRIVATE <gmock/gmock.h> <fmt/format.h> <f
 function(ducktb_suite name)
   file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cpp)
   add_executable(${name}_tests ${sources})
+  set_property(GLOBAL APPEND PROPERTY ducktb_suites ${name}_tests)
   target_link_libraries(${name}_tests PRIVATE GTest::gmock_main ${ARGN})
   target_compile_definitions(${name}_tests PRIVATE DUCKTB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                    DUCKTB_BINARY_DIR="${PROJECT_BINARY_DIR}"
@@ -31,21 +32,21 @@ function(ducktb_suite name)
 endfunction()
 
 ducktb_suite(chess ducktb_table)
-ducktb_suite(kernels ducktb_build)
+ducktb_suite(kernels ducktb_builder)
 ducktb_suite(cli ducktb_cli)
 add_dependencies(cli_tests ducktb)
 ducktb_suite(engine ducktb_engine)
 add_dependencies(engine_tests ducktb)
-ducktb_suite(build ducktb_cli)
-add_dependencies(build_tests ducktb)
+ducktb_suite(builder ducktb_builder nlohmann_json::nlohmann_json)
+add_dependencies(builder_tests ducktb)
 if(TARGET ducktb-mpi)
-  ducktb_suite(cluster ducktb_build)
+  ducktb_suite(cluster ducktb_builder)
   add_dependencies(cluster_tests ducktb ducktb-mpi)
 endif()
 ducktb_suite(web ducktb_web)
 add_dependencies(web_tests ducktb)
 
-ducktb_suite(analysis ducktb_analysis)
+ducktb_suite(analysis ducktb_analysis ducktb_builder)
 add_dependencies(analysis_tests ducktb)
 
 # These compare millions of values, which a sanitizer would take too long over.
@@ -53,23 +54,29 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
   find_package(OpenMP REQUIRED COMPONENTS CXX)
   find_library(GAVIOTA_LIBRARY gaviotatb REQUIRED)
   find_path(GAVIOTA_DIR kpk.gtb.cp4 PATHS /usr/share/gaviotatb/gtb4 REQUIRED)
-  ducktb_suite(answers ducktb_analysis OpenMP::OpenMP_CXX ${GAVIOTA_LIBRARY})
+  ducktb_suite(answers ducktb_analysis ducktb_builder OpenMP::OpenMP_CXX ${GAVIOTA_LIBRARY})
   target_compile_definitions(answers_tests PRIVATE DUCKTB_GAVIOTA_DIR="${GAVIOTA_DIR}")
   # The longest suite starts first. Its threads share the cores with other suites, and so must not spin.
   set_tests_properties(answers PROPERTIES COST 100 ENVIRONMENT OMP_WAIT_POLICY=passive)
   add_test(NAME expected COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-expected --ducktb $<TARGET_FILE:ducktb>
                                  --dir ${PROJECT_BINARY_DIR}/test-tables)
 endif()
-ducktb_suite(probe ducktb_build)
+ducktb_suite(probe ducktb_builder)
 add_dependencies(probe_tests ducktb)
-ducktb_suite(library ducktb_build ducktb::ducktb)
+ducktb_suite(library ducktb_builder ducktb::ducktb)
 find_package(rapidcheck CONFIG REQUIRED)
-ducktb_suite(properties ducktb_build rapidcheck)
+ducktb_suite(properties ducktb_builder rapidcheck)
+
+# A folder with needs of its own declares its tests itself.
+file(GLOB declarations CONFIGURE_DEPENDS */tests.cmake)
+foreach(declaration IN LISTS declarations)
+  include(${declaration})
+endforeach()
 
 # The suites share tables, and tables from an older builder would prove nothing about this one.
 add_custom_command(OUTPUT test-tables.stamp
                    COMMAND ${CMAKE_COMMAND} -E rm -rf ${PROJECT_BINARY_DIR}/test-tables
                    COMMAND ${CMAKE_COMMAND} -E touch test-tables.stamp
-                   DEPENDS ducktb_chess ducktb_table ducktb_kernels ducktb_io ducktb_probe ducktb_build)
+                   DEPENDS ducktb_chess ducktb_table ducktb_kernels ducktb_io ducktb_probe ducktb_builder)
 add_custom_target(fresh_test_tables DEPENDS test-tables.stamp)
 add_dependencies(ducktb fresh_test_tables)

@@ -2,6 +2,7 @@
 # once, and sees a name that two targets define differently, which the linker would merge in silence.
 function(ducktb_lint_unit name)
   add_library(${name} OBJECT EXCLUDE_FROM_ALL)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/probe/api)
   foreach(target ${ARGN})
     if(NOT TARGET ${target})  # the cluster's, without MPI
       continue()
@@ -12,16 +13,16 @@ function(ducktb_lint_unit name)
     target_compile_definitions(${name} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
     target_compile_options(${name} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_OPTIONS>)
     target_include_directories(${name} SYSTEM PRIVATE
-      "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^${PROJECT_SOURCE_DIR}>")
+      "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^${PROJECT_BINARY_DIR}/layers|^${PROJECT_SOURCE_DIR}>")
     set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endforeach()
 endfunction()
 
-set(layers chess table kernels io probe library build analysis engine web cli cluster)
-list(TRANSFORM layers PREPEND ducktb_)
+get_property(layers GLOBAL PROPERTY ducktb_layers)
+list(APPEND layers ducktb_library)
 ducktb_lint_unit(all_layers ${layers})
 
 # The library's suite stays apart, since it replaces operator new.
-set(suites chess kernels cli engine build cluster web analysis answers probe properties)
-list(TRANSFORM suites APPEND _tests)
+get_property(suites GLOBAL PROPERTY ducktb_suites)
+list(REMOVE_ITEM suites library_tests)
 ducktb_lint_unit(all_suites ${suites})

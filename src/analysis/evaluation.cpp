@@ -7,8 +7,8 @@
 
 #include "analysis/local_source.h"
 #include "analysis/tactics.h"
-#include "build/parallel.h"
-#include "build/resources.h"
+#include "platform/parallel.h"
+#include "platform/resources.h"
 
 namespace ducktb {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "analysis/local_source.h"
 #include "analysis/tactics.h"
-#include "build/parallel.h"
+#include "platform/parallel.h"
 
 namespace ducktb {
 namespace {

@@ -8,9 +8,9 @@
 #include "analysis/examples.h"
 #include "analysis/quiet_sample.h"
 #include "analysis/shuffle.h"
-#include "build/parallel.h"
-#include "build/resources.h"
 #include "chess/fen.h"
+#include "platform/parallel.h"
+#include "platform/resources.h"
 
 namespace ducktb {
 namespace {

@@ -9,10 +9,11 @@
 #include "analysis/quick_check.h"
 #include "analysis/score_words.h"
 #include "analysis/shuffle.h"
-#include "build/parallel.h"
-#include "build/resources.h"
+#include "base/units.h"
 #include "chess/fen.h"
 #include "chess/notation.h"
+#include "platform/parallel.h"
+#include "platform/resources.h"
 
 namespace ducktb {
 namespace {

@@ -1,14 +1,14 @@
 #include "chess/betza.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <tuple>
 
-#include "chess/error.h"
-#include "chess/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace ducktb {
 namespace {

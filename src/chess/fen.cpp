@@ -1,13 +1,13 @@
 #include "chess/fen.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "chess/error.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "chess/moves.h"
 #include "chess/notation.h"
-#include "chess/text.h"
 
 namespace ducktb {
 namespace {

@@ -1,14 +1,14 @@
 #include "chess/fen_fields.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <vector>
 
-#include "chess/error.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "chess/fen.h"
-#include "chess/text.h"
 
 namespace ducktb {
 namespace {

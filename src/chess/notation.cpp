@@ -1,11 +1,11 @@
 #include "chess/notation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "chess/fen.h"
-#include "chess/text.h"
 
 namespace ducktb {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "chess/error.h"
+#include "base/error.h"
 #include "chess/moves.h"
 
 namespace ducktb {

@@ -1,6 +1,6 @@
 #include "chess/piece.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -8,9 +8,9 @@
 #include <set>
 #include <tuple>
 
+#include "base/error.h"
+#include "base/text.h"
 #include "chess/betza.h"
-#include "chess/error.h"
-#include "chess/text.h"
 
 namespace ducktb {
 namespace {

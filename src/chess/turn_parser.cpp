@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "chess/error.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "chess/notation.h"
-#include "chess/text.h"
 
 namespace ducktb {
 namespace {

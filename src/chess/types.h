@@ -2,6 +2,8 @@
 
 #include <bit>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 namespace ducktb {
 
@@ -15,6 +17,8 @@ constexpr Bitboard all_squares = ~Bitboard{0};
 enum Color : std::uint8_t { white, black };
 constexpr Color operator~(Color color) { return color == white ? black : white; }
 
+constexpr std::string_view name_of(Color color) { return color == white ? "White" : "Black"; }
+
 enum class Rules : std::uint8_t { duck, orthodox };
 
 constexpr int file_of(Square square) { return square & 7; }
@@ -23,6 +27,12 @@ constexpr Square square_at(int file, int rank) { return rank * 8 + file; }
 constexpr bool on_board(int file, int rank) { return file >= 0 && file < 8 && rank >= 0 && rank < 8; }
 constexpr int relative_rank(Color color, Square square) { return rank_of(square) ^ (color == white ? 0 : 7); }
 constexpr bool is_light(Square square) { return ((file_of(square) + rank_of(square)) & 1) != 0; }
+
+// Empty unless the whole text is a square, such as "e4".
+constexpr std::optional<Square> parse_square(std::string_view text) {
+  if (text.size() != 2 || !on_board(text[0] - 'a', text[1] - '1')) return std::nullopt;
+  return square_at(text[0] - 'a', text[1] - '1');
+}
 
 constexpr Bitboard bit(Square square) { return Bitboard{1} << square; }
 constexpr bool contains(Bitboard set, Square square) { return (set >> square & 1) != 0; }

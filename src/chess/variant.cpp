@@ -1,11 +1,11 @@
 #include "chess/variant.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "chess/error.h"
-#include "chess/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace ducktb {
 namespace {

@@ -1,53 +1,90 @@
 #include "cli/arguments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
 
-#include "chess/error.h"
-#include "chess/text.h"
+#include "base/text.h"
 
 namespace ducktb {
+namespace {
 
-void Arguments::text(const std::string& name, const std::string& shape, std::string& value, const std::string& help) {
-  const auto read = [&value](const std::string& given) { value = given; };
-  option(name, shape, read, help);
+using Units = std::map<std::string, double>;
+
+std::optional<double> amount_with_unit(std::string text, const Units& units) {
+  double amount = 0;
+  const bool read = CLI::AsNumberWithUnit(units)(text).empty() && CLI::detail::lexical_cast(text, amount);
+  return read ? std::optional(amount) : std::nullopt;
 }
 
-void Arguments::path(const std::string& name, const std::string& shape, std::filesystem::path& value,
-                     const std::string& help) {
-  const auto read = [&value](const std::string& given) {
-    if (given.empty()) throw InputError("the path is empty");
-    value = given;
+}  // namespace
+
+CLI::Validator number_between(int least, int most) {
+  const auto read = [least, most](std::string& text) {
+    const std::optional<int> number = parse_count(trimmed(text), most);
+    if (!number || *number < least) return fmt::format("{} is not a number from {} to {}", excerpt(text), least, most);
+    text = std::to_string(*number);
+    return std::string();
   };
-  option(name, shape, read, help);
+  return {read, "N"};
 }
 
-void Arguments::number(const std::string& name, int& value, int least, int most, const std::string& help) {
-  const auto read = [&value, least, most](const std::string& given) {
-    const std::optional<int> number = parse_count(trimmed(given), most);
-    if (!number || *number < least)
-      throw InputError(fmt::format("{} is not a number from {} to {}", excerpt(given), least, most));
-    value = *number;
+CLI::Validator size_in_bytes() {
+  Units units{{"b", 1}};
+  int power = 0;
+  for (const std::string prefix : {"k", "m", "g", "t", "p"}) {
+    power += 10;
+    for (const char* ending : {"", "b", "i", "ib"}) units[prefix + ending] = std::ldexp(1, power);
+  }
+  const auto read = [units](std::string& text) {
+    const double bytes = amount_with_unit(text, units).value_or(0);
+    if (!(bytes >= 1 && bytes < 0x1p62))
+      return fmt::format("{} is not a size; write one such as 256M, 1.5G or 16GiB", excerpt(text));
+    text = std::to_string(static_cast<std::uint64_t>(bytes));
+    return std::string();
   };
-  option(name, "N", read, help);
+  return {read, "SIZE"};
 }
 
-void Arguments::words(const std::string& name, std::vector<std::string>& values, const std::string& help, Count count) {
-  const auto read = [&values](const std::string& given) { values.push_back(given); };
-  add(name, "", count, read, help);
+CLI::Validator time_in_seconds() {
+  const auto read = [](std::string& text) {
+    constexpr double most_seconds = 1e9;  // still fits the clock's nanoseconds
+    const Units units{{"ms", 1e-3}, {"s", 1}, {"sec", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
+    // All three fields are required: 1:30 means minutes to Slurm and hours to most people.
+    const std::vector<std::string> fields = CLI::detail::split(std::string(trimmed(text)), ':');
+    std::optional<double> seconds = amount_with_unit(text, units);
+    if (fields.size() == 3) {
+      const std::optional<int> hours = parse_count(fields[0], 99999);
+      const std::optional<int> minutes = parse_count(fields[1], 59);
+      const std::optional<int> rest = parse_count(fields[2], 59);
+      if (hours && minutes && rest) seconds = *hours * 3600.0 + *minutes * 60 + *rest;
+    }
+    if (!seconds || !(*seconds >= 0 && *seconds <= most_seconds))
+      return fmt::format("{} is not a time; write one such as 90s, 5m, 1.5h or 1:30:00", excerpt(text));
+    text = fmt::to_string(*seconds);
+    return std::string();
+  };
+  return {read, "TIME"};
 }
 
-void Arguments::choose(const std::string& name, const std::vector<std::string_view>& names,
-                       const std::function<void(std::size_t)>& take, const std::string& help) {
+CLI::Validator some_path(const std::string& shape) {
+  return {[](const std::string& text) { return text.empty() ? "the path is empty" : ""; }, shape};
+}
+
+CLI::Validator one_of_numbers(std::vector<std::pair<std::string, int>> choices) {
   std::string shape;
-  for (const std::string_view each : names) shape += fmt::format("{}{}", shape.empty() ? "" : "|", each);
-  const auto read = [names, take, shape](const std::string& given) {
-    const auto found = std::ranges::find(names, lower_case(trimmed(given)));
-    if (found == names.end()) throw InputError(fmt::format("{} is not one of {}", excerpt(given), shape));
-    take(found - names.begin());
+  for (const auto& choice : choices) shape += (shape.empty() ? "" : "|") + choice.first;
+  const auto read = [choices = std::move(choices), shape](std::string& text) {
+    for (const auto& [name, number] : choices) {
+      if (name != lower_case(trimmed(text))) continue;
+      text = std::to_string(number);
+      return std::string();
+    }
+    return fmt::format("{} is not one of {}", excerpt(text), shape);
   };
-  option(name, shape, read, help);
+  return {read, shape};
 }
 
 }  // namespace ducktb

@@ -22,7 +22,7 @@ class Command {
   const std::string& summary() const { return summary_; }
 
   // Declares what it takes besides Options.
-  virtual void declare(Arguments& /*arguments*/) {}
+  virtual void declare(CLI::App& /*app*/) {}
   // Returns the exit code. What it throws is printed as one line: InputError exits 2, Stopped 75, the rest 1.
   // A failed write to stdout or std::cout is noticed when it returns.
   virtual int run(const Options& options) = 0;
@@ -35,10 +35,15 @@ class Command {
 // With a team, this process is one of its ranks.
 std::unique_ptr<Command> make_build_command(Team* team = nullptr);
 std::unique_ptr<Command> make_plan_command();
+std::unique_ptr<Command> make_status_command();
+std::unique_ptr<Command> make_manifest_command();
+std::unique_ptr<Command> make_convert_command();
 std::unique_ptr<Command> make_probe_command();
 std::unique_ptr<Command> make_stats_command();
+std::unique_ptr<Command> make_find_command();
 std::unique_ptr<Command> make_verify_command();
 std::unique_ptr<Command> make_material_command();
+std::unique_ptr<Command> make_review_command();
 std::unique_ptr<Command> make_perft_command();
 std::unique_ptr<Command> make_engine_command();
 std::unique_ptr<Command> make_serve_command();

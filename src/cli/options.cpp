@@ -1,30 +1,17 @@
 #include "cli/options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <cstdlib>
 
-#include "chess/error.h"
-#include "chess/text.h"
+#include "base/error.h"
+#include "cli/arguments.h"
 #include "probe/tablebase.h"
 
 namespace ducktb {
 namespace {
 
 constexpr int max_threads = 4096;
-
-// The power of 1024 that a unit in lower case stands for.
-std::optional<int> unit_power(std::string_view unit) {
-  if (unit.empty() || unit == "b") return 0;
-  const std::size_t place = std::string_view("kmgtp").find(unit[0]);
-  unit.remove_prefix(1);
-  if (place == std::string_view::npos || !(unit.empty() || unit == "b" || unit == "i" || unit == "ib"))
-    return std::nullopt;
-  return static_cast<int>(place) + 1;
-}
 
 }  // namespace
 
@@ -33,23 +20,30 @@ Options::Options() {
   dir = from_environment != nullptr && *from_environment != '\0' ? from_environment : "tables";
 }
 
-void Options::declare(Arguments& arguments) {
-  arguments.path("--dir", "DIR", dir, "The tables' folder (default: $DUCKTB_DIR, else ./tables)");
-  arguments.choice<Rules>("--rules", variant.rules, {{"duck", Rules::duck}, {"orthodox", Rules::orthodox}},
-                          "The rule set (default: duck)");
-  arguments.choice<Metric>("--metric", metric, {{"dtm", Metric::dtm}, {"dtc", Metric::dtc}, {"dtz", Metric::dtz}},
-                           "Count plies to mate, conversion or a zeroing move (default: dtm)");
-  const auto define_piece = [this](const std::string& definition) { variant.pieces.define(definition); };
-  arguments.add("--piece", "X=BETZA", Arguments::Count::any, define_piece,
-                "Define a piece, as in X=FAmW; may be repeated");
-  arguments.number("--threads", threads, 1, max_threads, "Threads to use (default: all that are allowed)");
-  const auto read_memory = [this](const std::string& size) { memory = parse_size(size); };
-  arguments.option("--memory", "SIZE", read_memory, "The memory budget, as in 16G");
-  arguments.choice<Compression>("--compression", compression,
-                                {{"fast", Compression::fast}, {"best", Compression::best}},
-                                "How hard to compress new tables (default: fast)");
-  arguments.choice<Format>("--format", format, {{"text", Format::text}, {"tsv", Format::tsv}, {"json", Format::json}},
-                           "The form of the results (default: text)");
+void Options::declare(CLI::App& app) {
+  app.add_option("--dir", dir, "The tables' folder (default: $DUCKTB_DIR, else ./tables)")->transform(some_path("DIR"));
+  app.add_option("--rules", variant.rules, "The rule set (default: duck)")
+      ->transform(one_of<Rules>({{"duck", Rules::duck}, {"orthodox", Rules::orthodox}}));
+  app.add_option("--metric", metric, "Count plies to mate, conversion or a zeroing move (default: dtm)")
+      ->transform(one_of<Metric>({{"dtm", Metric::dtm}, {"dtc", Metric::dtc}, {"dtz", Metric::dtz}}));
+  const auto define_piece = [this](const std::string& definition) {
+    try {
+      variant.pieces.define(definition);
+    } catch (const InputError& error) {
+      return std::string(error.what());
+    }
+    return std::string();
+  };
+  app.add_option("--piece", "Define a piece, as in X=FAmW; may be repeated")
+      ->take_all()
+      ->check(CLI::Validator(define_piece, "X=BETZA"));
+  app.add_option("--threads", threads, "Threads to use (default: all that are allowed)")
+      ->transform(number_between(1, max_threads));
+  app.add_option("--memory", memory, "The memory budget, as in 16G")->transform(size_in_bytes());
+  app.add_option("--compression", compression, "How hard to compress new tables (default: fast)")
+      ->transform(one_of<Compression>({{"fast", Compression::fast}, {"best", Compression::best}}));
+  app.add_option("--format", format, "The form of the results (default: text)")
+      ->transform(one_of<Format>({{"text", Format::text}, {"tsv", Format::tsv}, {"json", Format::json}}));
 }
 
 Variant Options::variant_with_table_pieces() const {
@@ -69,18 +63,6 @@ BuildOptions Options::build_options() const {
   build.threads = threads;
   build.memory = memory;
   return build;
-}
-
-std::uint64_t parse_size(std::string_view text) {
-  const std::string size = lower_case(trimmed(text));
-  double amount = 0;
-  const char* end = size.data() + size.size();
-  const auto [unit, error] = std::from_chars(size.data(), end, amount, std::chars_format::fixed);
-  const std::optional<int> power = unit_power(trimmed({unit, end}));
-  const double bytes = std::ldexp(amount, 10 * power.value_or(0));
-  if (error != std::errc{} || !power || !(bytes >= 1 && bytes < 0x1p62))
-    throw InputError(fmt::format("{} is not a size; write one such as 256M, 1.5G or 16GiB", excerpt(text)));
-  return static_cast<std::uint64_t>(bytes);
 }
 
 std::vector<Material> parse_materials(const Variant& variant, std::span<const std::string> texts) {

@@ -5,8 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "build/options.h"
-#include "cli/arguments.h"
+#include "builder/options.h"
+
+namespace CLI {
+class App;
+}
 
 namespace ducktb {
 
@@ -23,7 +26,7 @@ struct Options {
   Format format = Format::text;
 
   Options();
-  void declare(Arguments& arguments);
+  void declare(CLI::App& app);
 
   // `variant`, and the custom pieces that the tables in `dir` define.
   Variant variant_with_table_pieces() const;
@@ -31,9 +34,6 @@ struct Options {
   std::size_t cache_bytes() const;
   BuildOptions build_options() const;
 };
-
-// Takes 16G, 16GB, 16GiB, 1.5g, 256M and plain bytes. Units are powers of 1024. Throws InputError.
-std::uint64_t parse_size(std::string_view text);
 
 // The sides stay as typed. Throws InputError.
 std::vector<Material> parse_materials(const Variant& variant, std::span<const std::string> texts);

@@ -1,59 +1,36 @@
 #include "cli/program.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include <csignal>
 #include <cstdio>
 
-#include "chess/error.h"
-#include "chess/text.h"
-#include "cli/output.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/output/streams.h"
 
 namespace ducktb {
 namespace {
 
-class Cli11Arguments final : public Arguments {
+// The help shows a value by its shape, as in `--threads N`, and not by its C++ type.
+class HelpFormatter final : public CLI::Formatter {
  public:
-  explicit Cli11Arguments(CLI::App& app) : app_(app) {}
+  HelpFormatter() { column_width(32); }
 
-  void flag(const std::string& name, bool& value, const std::string& help) override {
-    app_.add_flag_callback(
-        name, [&value] { value = true; }, help);
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const std::string type = option->get_type_name();
+    const bool has_shape = type.find_first_of(":=") != std::string::npos;
+    return has_shape ? ' ' + type.substr(type.rfind(':') + 1) : "";
   }
-
-  void add(const std::string& name, const std::string& shape, Count count, Reader read,
-           const std::string& help) override {
-    const bool named = name.starts_with('-');
-    const auto take = [name, read = std::move(read)](const CLI::results_t& values) {
-      try {
-        for (const std::string& value : values) read(value);
-      } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", name, error.what()));
-      }
-      return true;
-    };
-    CLI::Option* option = app_.add_option(name, take, help)->type_name(shape);
-    option->required(count == Count::required || count == Count::one_or_more);
-    if (count == Count::optional || count == Count::required) {
-      if (named) option->take_last();
-    } else if (named) {
-      option->take_all();
-    } else {
-      option->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args();
-    }
-  }
-
- private:
-  CLI::App& app_;
 };
 
 void declare_command(CLI::App& app, Command& command, Options& options) {
-  app.get_formatter()->column_width(32);
-  Cli11Arguments arguments(app);
-  command.declare(arguments);
+  app.formatter(std::make_shared<HelpFormatter>());
+  app.option_defaults()->take_last();
+  command.declare(app);
   app.option_defaults()->group("Options of every command");
-  options.declare(arguments);
+  options.declare(app);
 }
 
 // False if it only had to print the help or the version.
@@ -65,6 +42,8 @@ bool parse_command_line(CLI::App& app, int argc, const char* const* argv) {
   } catch (const CLI::Success& request) {
     app.exit(request);
     return false;
+  } catch (const CLI::ValidationError& error) {
+    throw InputError(error.what());
   } catch (const CLI::ParseError& error) {
     std::string words = app.get_name();
     for (const CLI::App* command : app.get_subcommands()) words += ' ' + command->get_name();

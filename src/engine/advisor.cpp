@@ -1,12 +1,12 @@
 #include "engine/advisor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <mutex>
 
-#include "build/builder.h"
-#include "chess/error.h"
+#include "base/error.h"
+#include "builder/builder.h"
 #include "probe/verdict.h"
 
 namespace ducktb {

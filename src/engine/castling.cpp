@@ -1,12 +1,12 @@
 #include "engine/castling.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
 #include "chess/notation.h"
-#include "chess/text.h"
 
 namespace ducktb {
 namespace {

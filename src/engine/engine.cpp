@@ -1,8 +1,8 @@
 #include "engine/engine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "chess/text.h"
+#include "base/text.h"
 
 namespace ducktb {
 

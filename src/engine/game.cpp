@@ -1,14 +1,14 @@
 #include "engine/game.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "chess/fen.h"
 #include "chess/fen_fields.h"
 #include "chess/notation.h"
-#include "chess/text.h"
 #include "engine/castling.h"
 #include "table/score.h"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "build/options.h"
+#include "builder/options.h"
 
 namespace ducktb {
 

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "chess/notation.h"
-#include "chess/text.h"
 #include "engine/advisor.h"
 #include "engine/protocol.h"
 #include "engine/variants.h"

@@ -1,9 +1,9 @@
 #include "engine/variants.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "chess/error.h"
-#include "chess/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace ducktb {
 

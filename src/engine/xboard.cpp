@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
 #include "chess/notation.h"
-#include "chess/text.h"
 #include "engine/advisor.h"
 #include "engine/protocol.h"
 #include "engine/variants.h"

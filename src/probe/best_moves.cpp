@@ -1,6 +1,6 @@
 #include "probe/best_moves.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,10 +1,11 @@
 #include "probe/tablebase.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "base/text.h"
 #include "probe/chunk_cache.h"
 #include "probe/material_key.h"
 
@@ -55,14 +56,6 @@ void require_same_source(const TableFile& table, const TableFile& source) {
                   "wrong one again",
                   table.path().string(), recorded->first, checksum_text(recorded->second), source.path().string(),
                   checksum_text(source.info().checksum)));
-}
-
-std::string quoted_for_shell(const std::string& word) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr("/._-+", c) != nullptr; };
-  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + '\'';
 }
 
 std::set<char> custom_kinds_in(std::string_view table_name) {

@@ -1,8 +1,8 @@
 #include "probe/verdict.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "chess/text.h"
+#include "base/text.h"
 #include "probe/best_moves.h"
 
 namespace ducktb {

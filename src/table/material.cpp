@@ -1,13 +1,13 @@
 #include "table/material.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 #include <tuple>
 
-#include "chess/error.h"
-#include "chess/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace ducktb {
 namespace {

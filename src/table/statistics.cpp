@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/bytes.h"
 #include "chess/fen.h"
-#include "table/bytes.h"
 #include "table/value_runs.h"
 
 namespace ducktb {

@@ -2,7 +2,7 @@
 option(DUCKTB_PAGE "Bundle the web page into the program (needs Node.js and npm)" ON)
 
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
-ducktb_layer(web src/web ducktb_analysis ducktb_build nlohmann_json::nlohmann_json PkgConfig::httplib)
+ducktb_layer(web USES ducktb_analysis ducktb_builder PkgConfig::httplib EXCEPT /node_modules/ SANITIZE_AT -O0)
 
 # Installs the bundler and the board library when the lock file has changed. Sets `result` to why it could not.
 function(ducktb_install_page_packages result)

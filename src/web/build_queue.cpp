@@ -1,8 +1,8 @@
 #include "web/build_queue.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "build/builder.h"
+#include "builder/builder.h"
 
 namespace ducktb::web {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <thread>
 
-#include "build/options.h"
-#include "chess/error.h"
+#include "base/error.h"
+#include "builder/options.h"
 
 namespace ducktb::web {
 

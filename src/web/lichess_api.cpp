@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-#include "chess/error.h"
+#include "base/error.h"
 #include "chess/notation.h"
 #include "web/rating.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "chess/error.h"
+#include "base/error.h"
 #include "chess/fen.h"
 
 namespace ducktb::web {

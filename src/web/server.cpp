@@ -1,6 +1,6 @@
 #include "web/server.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <httplib.h>
 
 #include <system_error>

@@ -1,6 +1,6 @@
 #include "web/site.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <random>

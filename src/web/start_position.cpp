@@ -4,7 +4,7 @@
 #include <numeric>
 #include <random>
 
-#include "chess/error.h"
+#include "base/error.h"
 #include "chess/fen.h"
 #include "probe/best_moves.h"
 

@@ -58,7 +58,7 @@ class Forgery {
     for (Index chunk = 0; chunk < layout().chunks(); ++chunk) {
       Values values = original_.read_chunk(chunk).values();
       change_values(chunk, values);
-      writer.append(pack(Chunk(chunk_shape(info, layout()), values), Compression::fast));
+      writer.append(deflate_chunk(Chunk(chunk_shape(info, layout()), values), Compression::fast));
     }
     writer.commit();
   }

@@ -1,6 +1,6 @@
 #include <map>
 
-#include "chess/text.h"
+#include "base/text.h"
 #include "chess_support.h"
 
 namespace ducktb::testing {

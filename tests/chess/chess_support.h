@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "chess/error.h"
+#include "base/error.h"
 #include "chess/fen.h"
 #include "chess/notation.h"
 

@@ -1,5 +1,4 @@
-#include "chess/error.h"
-#include "cli/options.h"
+#include "cli/arguments.h"
 #include "cli_support.h"
 
 namespace ducktb::testing {
@@ -32,11 +31,21 @@ TEST(CommandLine, HelpAndVersionGoToStandardOutput) {
 }
 
 TEST(CommandLine, SizesArePowersOf1024) {
-  for (const char* text : {"16G", "16GB", "16GiB", "16g", " 16 gb ", "16384M", "17179869184"})
-    EXPECT_EQ(parse_size(text), std::uint64_t{16} << 30) << text;
-  EXPECT_EQ(parse_size("1.5K"), 1536U);
-  for (const char* text : {"", "G", "0", "-1G", "16X", "1,5G", "16GG", "nan", "infG", "99999999P"})
-    EXPECT_THROW(parse_size(text), InputError) << text;
+  for (std::string text : {"16G", "16GB", "16GiB", "16g", " 16 gb ", "16384M", "17179869184", "0.015625T"}) {
+    EXPECT_EQ(size_in_bytes()(text), "") << text;
+    EXPECT_EQ(text, "17179869184");
+  }
+  for (const std::string text : {"", "G", "0", "-1G", "16X", "1,5G", "16GG", "nan", "infG", "99999999P"})
+    EXPECT_THAT(size_in_bytes()(text), HasSubstr("is not a size")) << text;
+}
+
+TEST(CommandLine, TimesAreReadAsPeopleWriteThem) {
+  for (std::string text : {"5400", "5400s", "90m", "90 min", "1.5H", "1:30:00"}) {
+    EXPECT_EQ(time_in_seconds()(text), "") << text;
+    EXPECT_EQ(std::stod(text), 5400);
+  }
+  for (const std::string text : {"", "soon", "-1", "1:30", "1:75:00", "5 years", "nan", "inf", "99999999999d"})
+    EXPECT_THAT(time_in_seconds()(text), HasSubstr("is not a time")) << text;
 }
 
 TEST(CommandLine, PerftEndsWithTheNumberAlone) {

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "chess/error.h"
+#include "base/error.h"
 #include "chess/variant.h"
 
 namespace ducktb::fuzz {

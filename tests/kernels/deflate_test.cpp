@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "io/chunk_codec.h"
+#include "io/deflate/chunk_codec.h"
 
 namespace ducktb {
 namespace {
@@ -28,7 +28,8 @@ TEST(PlaneDeflate, IsReadBackByLibdeflate) {
     Chunk chunk(shape);
     for (const Dataset dataset : {score_dataset, gap_dataset, square_dataset}) fill_mixed(chunk.bytes(dataset), random);
     Chunk back(shape);
-    ASSERT_TRUE(unpack(pack(chunk, round % 40 == 0 ? Compression::best : Compression::fast), back)) << round;
+    ASSERT_TRUE(inflate_chunk(deflate_chunk(chunk, round % 40 == 0 ? Compression::best : Compression::fast), back))
+        << round;
     ASSERT_EQ(back.checksum(), chunk.checksum());
   }
 }

@@ -1,4 +1,4 @@
-#include "table/entry_run.h"
+#include "kernels/runs/entry_run.h"
 
 #include <gtest/gtest.h>
 

@@ -3,9 +3,10 @@
 
 #include "../support/builds.h"
 #include "../support/instruction_sets.h"
-#include "build/memory_plan.h"
-#include "build/plan.h"
-#include "kernels/row_kernel.h"
+#include "base/units.h"
+#include "builder/plan/memory_plan.h"
+#include "builder/plan/plan.h"
+#include "kernels/pass/row_kernel.h"
 
 namespace ducktb::testing {
 namespace {

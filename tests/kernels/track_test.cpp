@@ -1,4 +1,4 @@
-#include "kernels/track.h"
+#include "kernels/state/track.h"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <random>
 
 #include "../support/instruction_sets.h"
-#include "kernels/row_kernel.h"
+#include "kernels/pass/row_kernel.h"
 
 namespace ducktb {
 namespace {

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <thread>
+#include <utility>
 
 #include "../support/made_up_table.h"
 #include "../support/random_positions.h"

@@ -6,7 +6,7 @@
 #include "../support/made_up_table.h"
 #include "../support/tables.h"
 #include "../support/temp_dir.h"
-#include "io/hdf5_handles.h"
+#include "io/hdf5/handles.h"
 
 namespace ducktb::testing {
 namespace {

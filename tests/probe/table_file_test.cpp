@@ -7,7 +7,7 @@
 #include "../support/made_up_table.h"
 #include "../support/tables.h"
 #include "../support/temp_dir.h"
-#include "io/hdf5_output.h"
+#include "io/hdf5/output_driver.h"
 
 namespace ducktb::testing {
 namespace {
@@ -64,7 +64,7 @@ TEST(TableFile, HasAChecksumOfItsValuesAndNotOfTheirCompression) {
   const auto checksum = [&](Compression compression, int seed) {
     TableWriter writer(dir / "table.h5", info);
     for (Index chunk = 0; chunk < layout.chunks(); ++chunk)
-      writer.append(pack(made_up_chunk(chunk_shape(info, layout), chunk, seed), compression));
+      writer.append(deflate_chunk(made_up_chunk(chunk_shape(info, layout), chunk, seed), compression));
     const std::uint64_t written = writer.commit();
     EXPECT_EQ(TableFile(dir / "table.h5").info().checksum, written);
     return written;
@@ -78,7 +78,8 @@ TEST(TableFile, AppearsOnlyWhenWhole) {
   const TableInfo info = made_up_info("KvK");
   {
     TableWriter writer(dir / "KvK.h5", info);
-    writer.append(pack(made_up_chunk(chunk_shape(info, Layout(info.variant, info.material)), 0), Compression::fast));
+    writer.append(
+        deflate_chunk(made_up_chunk(chunk_shape(info, Layout(info.variant, info.material)), 0), Compression::fast));
     EXPECT_FALSE(std::filesystem::exists(dir / "KvK.h5"));
     EXPECT_THROW(writer.commit(), std::logic_error);
   }
@@ -90,9 +91,9 @@ std::vector<PlacedChunks> place_made_up_chunks(TableWriter& writer, const TableI
   std::vector<PlacedChunks> runs;
   // More streams than one system call takes.
   for (Index first = 0; first < layout.chunks(); first += 25) {
-    std::vector<PackedChunk> chunks;
+    std::vector<DeflatedChunk> chunks;
     for (Index chunk = first; chunk < std::min(first + 25, layout.chunks()); ++chunk)
-      chunks.push_back(pack(made_up_chunk(chunk_shape(info, layout), chunk), Compression::fast));
+      chunks.push_back(deflate_chunk(made_up_chunk(chunk_shape(info, layout), chunk), Compression::fast));
     runs.push_back(writer.place(std::move(chunks)));
   }
   return runs;

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "build/resources.h"
 #include "io/table_file.h"
+#include "platform/resources.h"
 #include "run_program.h"
 #include "tables.h"
 

@@ -37,7 +37,7 @@ inline std::filesystem::path write_made_up_table(const std::filesystem::path& di
   const Layout layout(info.variant, info.material);
   TableWriter writer(path, info);
   for (Index chunk = 0; chunk < layout.chunks(); ++chunk)
-    writer.append(pack(made_up_chunk(chunk_shape(info, layout), chunk, seed), Compression::fast));
+    writer.append(deflate_chunk(made_up_chunk(chunk_shape(info, layout), chunk, seed), Compression::fast));
   writer.commit();
   return path;
 }
@@ -48,7 +48,7 @@ inline void write_uniform_table(const std::filesystem::path& dir, const TableInf
   Values values;
   values.reset(layout.chunk_entries());
   for (Index offset = 0; offset < layout.chunk_entries(); ++offset) values.set(offset, entry);
-  const PackedChunk packed = pack(Chunk(chunk_shape(info, layout), values), Compression::fast);
+  const DeflatedChunk packed = deflate_chunk(Chunk(chunk_shape(info, layout), values), Compression::fast);
   TableWriter writer(table_path(dir, info.variant.rules, info.metric, info.material), info);
   for (Index chunk = 0; chunk < layout.chunks(); ++chunk) writer.append(packed);
   writer.commit();

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "build/builder.h"
+#include "builder/builder.h"
 
 namespace ducktb::testing {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "chess/error.h"
+#include "base/error.h"
 #include "chess/fen.h"
 #include "chess/moves.h"
 

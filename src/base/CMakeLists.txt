@@ -1,0 +1,1 @@
+ducktb_layer(base USES fmt::fmt)

@@ -1,0 +1,1 @@
+ducktb_layer(builder USES ducktb_probe ducktb_platform SANITIZE_AT -Og)

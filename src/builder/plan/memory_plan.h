@@ -1,0 +1,31 @@
+#pragma once
+
+#include "builder/store/tile_store.h"
+
+namespace ducktb {
+
+// How one table's build spends a rank's budget. The cache of smaller tables is gone before the tiles come.
+class MemoryPlan {
+ public:
+  MemoryPlan(const Tiling& tiling, const BuildOptions& options);
+
+  std::uint64_t without_paging() const;
+  std::uint64_t least() const;
+  std::uint64_t cache_bytes() const;
+  TileBudget tile_budget() const;
+  std::uint64_t journal_bytes() const { return journal_; }
+
+ private:
+  std::uint64_t spare() const { return budget_ - std::min(budget_, overhead_ + journal_); }
+
+  std::uint64_t budget_;
+  std::uint64_t overhead_ = 0;  // the program, its threads' scratch space, the graph and the journal's index
+  std::uint64_t tiles_ = 0;
+  std::uint64_t least_tiles_ = 0;
+  std::uint64_t cache_ = 0;
+  std::uint64_t journal_ = 0;  // a small table's saved work stays in memory until a checkpoint is due
+  bool ample_ = false;
+  Squares squares_ = Squares::none;
+};
+
+}  // namespace ducktb

@@ -1,0 +1,271 @@
+#include "builder/set_up/set_up.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "builder/set_up/successor_reader.h"
+#include "kernels/state/track.h"
+
+namespace ducktb {
+namespace {
+
+// One row's entries on their way into a tile's two tracks.
+class GivenTracks {
+ public:
+  void set(Square lane, Entry entry) {
+    entries_.set(lane, entry);
+    lanes_ |= bit(lane);
+  }
+
+  void set_lanes(Row lanes, const EntryRun& run) {
+    if (lanes_ == 0) {
+      entries_ = run;
+      lanes_ = lanes;
+      return;
+    }
+    for (const Square lane : SquaresOf(lanes)) set(lane, run[lane]);
+  }
+
+  void end_row(int row) {
+    const Row lanes = std::exchange(lanes_, 0);
+    if (count(lanes) >= lanes_worth_adding_whole) {
+      wins_.add_row(row, lanes, entries_);
+      losses_.add_row(row, lanes, entries_);
+      return;
+    }
+    for (const Square lane : SquaresOf(lanes)) {
+      wins_.add(row, lane, entries_[lane]);
+      if (entries_.score[lane].is_loss()) losses_.add(row, lane, entries_[lane]);
+    }
+  }
+
+  void save(Journal& journal, TileId id) {
+    if (const Bytes track = wins_.finish(); !track.empty()) journal.append(given_key(id, id.side()), track);
+    if (const Bytes track = losses_.finish(); !track.empty()) journal.append(given_key(id, ~id.side()), track);
+  }
+
+  // A thread keeps one, for its buffers. A job that threw may have left something in it.
+  static GivenTracks& fresh() {
+    thread_local GivenTracks tracks;
+    tracks.lanes_ = 0;
+    tracks.wins_.finish();
+    tracks.losses_.finish();
+    return tracks;
+  }
+
+ private:
+  static constexpr int lanes_worth_adding_whole = 16;
+
+  EntryRun entries_;
+  Row lanes_ = 0;
+  TrackBuilder wins_{Role::attacker};
+  TrackBuilder losses_{Role::defender};
+};
+
+Bitboard row_occupancy(const TileShape& shape, int row) {
+  return shape.occupied(row / block_rows) | bit(row % block_rows);
+}
+
+// The lanes in which these two men, and no others, share a square.
+Row overlap_lanes(const TileShape& shape, int row, int first, int second) {
+  const Bitboard taken = row_occupancy(shape, row);
+  if (second == shape.lane_man()) return count(taken) == shape.size - 1 ? bit(shape.square_of(first, row)) : 0;
+  return shape.square_of(first, row) == shape.square_of(second, row) && count(taken) == shape.size - 2 ? ~taken : 0;
+}
+
+// The lanes in which `to` holds this inner man, or no inner man if that is -1.
+Row exit_lanes(const TileShape& shape, int row, Square to, int inner_victim) {
+  const Row positions = shape.positions(row);
+  if (inner_victim == shape.lane_man()) return positions & bit(to);
+  if (inner_victim >= 0) return shape.square_of(inner_victim, row) == to ? positions : 0;
+  return contains(row_occupancy(shape, row) & ~shape.fixed, to) ? 0 : positions & ~bit(to);
+}
+
+// Under orthodox rules only an illegal position lets a last king be taken.
+bool can_be_captured(const Tiling& tiling, Man man) {
+  return man.kind != 'K' || tiling.variant().has_duck() || tiling.layout().material().kings(man.color) == 2;
+}
+
+// The entries that captures of one victim lead to, or the promotions that take none. If the lane man is captor or
+// victim they have one lane in each row, and are read a block at a time.
+class Successors {
+ public:
+  Successors(SuccessorChunks& chunks, const TileShape& shape, int victim, bool one_lane)
+      : chunks_(chunks), shape_(shape), victim_(victim), one_lane_(one_lane) {}
+
+  void add_choice(const Position& after, bool promotes) {
+    const int runner = one_lane_ && victim_ != shape_.line_man() ? shape_.line_man() : shape_.lane_man();
+    choices_.emplace_back(chunks_, shape_, after, victim_, runner, promotes);
+  }
+
+  void give(int row, Row lanes, GivenTracks& tracks) {
+    if (lanes == 0) return;
+    if (!one_lane_ || std::exchange(block_, row / block_rows) != row / block_rows) read(row, lowest(lanes));
+    if (one_lane_) return tracks.set(lowest(lanes), run_[row % block_rows]);
+    tracks.set_lanes(lanes, run_);
+  }
+
+ private:
+  void read(int row, Square lane) {
+    choices_.front().read(row, lane, run_);
+    for (SuccessorReader& choice : std::span(choices_).subspan(1)) {
+      EntryRun other;
+      choice.read(row, lane, other);
+      keep_worse(run_, other);
+    }
+  }
+
+  EntryRun run_;
+  SuccessorChunks& chunks_;
+  const TileShape& shape_;
+  int victim_;
+  bool one_lane_;
+  int block_ = -1;
+  std::vector<SuccessorReader> choices_;
+};
+
+struct Capture {
+  int first;
+  int second;
+  Successors successors;
+};
+
+struct Exit {
+  int inner_victim;
+  Successors successors;
+};
+
+std::vector<Exit> list_exits(const Tiling& tiling, SuccessorChunks& chunks, const TileShape& shape, const Link& link) {
+  std::vector<int> victims;
+  if (!link.move.needs_inner_victim) victims.push_back(link.outer_victim);
+  for (int man = shape.outer(); link.move.needs_inner_victim && man < shape.size; ++man)
+    if (shape.men[man].color != shape.to_move) victims.push_back(man);
+
+  const Man mover = shape.men[link.move.man];
+  const std::string_view kinds =
+      link.promotes ? tiling.variant().promotions(mover.kind, tiling.layout().material().kings(mover.color))
+                    : std::string_view(&mover.kind, 1);
+  std::vector<Exit> exits;
+  exits.reserve(victims.size());
+  for (const int victim : victims) {
+    if (victim >= 0 && !can_be_captured(tiling, shape.men[victim])) continue;
+    exits.push_back({victim >= shape.outer() ? victim : -1, {chunks, shape, victim, victim == shape.lane_man()}});
+    for (const char kind : kinds) {
+      Position after = shape.position(0, 0);
+      after.slots[link.move.man] = {kind, mover.color, link.move.to};
+      after.to_move = ~mover.color;
+      if (victim >= 0) after.remove(victim);
+      exits.back().successors.add_choice(after, link.promotes && victim < 0);
+    }
+  }
+  return exits;
+}
+
+// The squares of the kings who are outer men, as one number: the least that the first few symmetries give.
+int least_outer_kings(const Layout& layout, const TileShape& shape, int symmetries) {
+  int least = 64 * 64;
+  for (int symmetry = 0; symmetry < symmetries; ++symmetry) {
+    int squares = 0;
+    for (int king = layout.king_axis(white); king <= layout.king_axis(black) && king < shape.outer(); ++king)
+      squares = squares * 64 + Symmetry(symmetry)(shape.men[king].square);
+    least = std::min(least, squares);
+  }
+  return least;
+}
+
+}  // namespace
+
+SetUp::SetUp(const Tiling& tiling, SuccessorChunks& successors, Journal& journal)
+    : tiling_(tiling),
+      successors_(successors),
+      journal_(journal),
+      tile_jobs_(tiling.layout().placements().size() * tiling.tiles_per_placement()) {
+  list_promoting_tiles();
+}
+
+// A promotion reads from a table as large as this one. Sorted by what stays in place, up to symmetry, the tiles
+// that need one of its chunks come together, and it is inflated once.
+void SetUp::list_promoting_tiles() {
+  const Layout& layout = tiling_.layout();
+  std::vector<std::pair<std::tuple<Color, Bitboard, int>, TileId>> keyed;
+  for (std::uint32_t placement = 0; placement < layout.placements().size(); ++placement) {
+    for (const Color color : {white, black}) {
+      std::array<Bitboard, 2> staying{};  // as they stand, and mirrored
+      for (int pawn = 0; pawn < layout.pawns(); ++pawn) {
+        const Square square = layout.placements()[placement][pawn];
+        if (layout.axes()[pawn].color == color && relative_rank(color, square) == 6) continue;
+        staying[0] |= bit(square);
+        staying[1] |= bit(Symmetry::mirror()(square));
+      }
+      if (count(staying[0]) == layout.pawns()) continue;
+      for (std::uint32_t tile = 0; tile < tiling_.tiles_per_placement(); ++tile) {
+        const TileId id{placement, tile, color};
+        const int kings = least_outer_kings(layout, tiling_.shape(id), staying[0] == 0 ? Symmetry::total : 2);
+        keyed.push_back({{color, std::min(staying[0], staying[1]), kings}, id});
+      }
+    }
+  }
+  std::ranges::stable_sort(keyed, {}, [](const auto& item) { return item.first; });
+  for (const auto& item : keyed) promoting_tiles_.push_back(item.second);
+}
+
+void SetUp::run(std::uint64_t job) const {
+  if (job >= tile_jobs_) return give_exits(promoting_tiles_[job - tile_jobs_], true);
+  for (const Color color : {white, black}) {
+    const TileId id{static_cast<std::uint32_t>(job / tiling_.tiles_per_placement()),
+                    static_cast<std::uint32_t>(job % tiling_.tiles_per_placement()), color};
+    give_captures(id);
+    give_exits(id, false);
+  }
+}
+
+// An index in which a man of the side to move shares a square with an enemy piece holds the result of his capture.
+void SetUp::give_captures(TileId id) const {
+  const TileShape shape = tiling_.shape(id);
+  std::vector<Capture> captures;
+  captures.reserve(static_cast<std::size_t>(shape.size) * 2);
+  for (int victim = 0; victim < shape.size; ++victim) {
+    if (shape.men[victim].color != id.to_move || !can_be_captured(tiling_, shape.men[victim])) continue;
+    Position after = shape.position(0, 0);
+    after.remove(victim);
+    for (int captor = tiling_.layout().pawns(); captor < shape.size; ++captor) {
+      const bool both_outer = std::max(captor, victim) < shape.outer();
+      if (shape.men[captor].color == id.to_move || both_outer != shape.outer_men_overlap()) continue;
+      if (both_outer && shape.men[captor].square != shape.men[victim].square) continue;
+      const auto [first, second] = std::minmax(captor, victim);
+      captures.push_back({first, second, {successors_, shape, victim, second == shape.lane_man()}});
+      captures.back().successors.add_choice(after, false);
+    }
+  }
+  GivenTracks& tracks = GivenTracks::fresh();
+  for (int row = 0; row < shape.rows() && !captures.empty(); ++row) {
+    for (Capture& capture : captures)
+      capture.successors.give(row, overlap_lanes(shape, row, capture.first, capture.second), tracks);
+    tracks.end_row(row);
+  }
+  tracks.save(journal_, id);
+}
+
+void SetUp::give_exits(TileId id, bool promotions) const {
+  std::vector<Link> links;
+  for (const std::uint8_t passage : tiling_.passages(id.placement, id.to_move)) {
+    id.passage = passage;
+    const TileShape shape = tiling_.shape(id);
+    if (shape.outer_men_overlap()) return;
+    tiling_.list_links(id, shape, links);
+    for (const Link& link : links) {
+      if (link.kind != Link::Kind::exit || link.promotes != promotions) continue;
+      std::vector<Exit> exits = list_exits(tiling_, successors_, shape, link);
+      GivenTracks& tracks = GivenTracks::fresh();
+      for (int row = 0; row < shape.rows() && !exits.empty(); ++row) {
+        for (Exit& exit : exits)
+          exit.successors.give(row, exit_lanes(shape, row, link.move.to, exit.inner_victim), tracks);
+        tracks.end_row(row);
+      }
+      tracks.save(journal_, link.target);
+    }
+  }
+}
+
+}  // namespace ducktb

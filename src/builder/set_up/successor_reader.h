@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "builder/set_up/successor_chunks.h"
+#include "kernels/runs/entry_run.h"
+#include "kernels/state/tile_shape.h"
+
+namespace ducktb {
+
+// Reads, for the entries of one tile, the positions that one capture or promotion leads to.
+class SuccessorReader {
+ public:
+  // `after` is the tile's men once the move is made, less the victim: an index into the shape's men, or -1.
+  // The runner is the inner man who takes each square in turn.
+  SuccessorReader(SuccessorChunks& chunks, const TileShape& shape, const Position& after, int victim, int runner,
+                  bool promotes);
+
+  // The other inner men stand as in this entry. Under dtc and dtz the plies count from nothing.
+  void read(int row, Square lane, EntryRun& run);
+
+ private:
+  struct Held {
+    Index number = -1;
+    std::shared_ptr<const Chunk> chunk;
+  };
+
+  void place(int man, Square square);
+  void read_within_chunk(EntryRun& run);
+  void read_one_by_one(EntryRun& run);
+  const Chunk& chunk_of(Index index);
+
+  SuccessorChunks& chunks_;
+  const TileShape& shape_;
+  Position position_;
+  int victim_;
+  int runner_;
+  bool resets_;
+  Entry touching_;
+  SuccessorChunks::View* view_ = nullptr;  // none once the last king is taken
+  const Layout* layout_ = nullptr;
+  Layout::Binding binding_;
+  Index stride_ = 0;  // of the runner's axis; 0 if he has none, or if a run spans several chunks
+  std::array<Held, 16> held_;
+};
+
+}  // namespace ducktb

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "builder/options.h"
+
+namespace ducktb {
+
+// What one table needs, in bytes. The memory is for each rank, the program's own included.
+struct Needs {
+  std::uint64_t entries = 0;
+  std::uint64_t memory = 0;        // to build it without paging
+  std::uint64_t least_memory = 0;  // to build it at all
+  std::uint64_t file = 0;
+  std::uint64_t scratch = 0;  // at the peak, and given back at the end
+};
+
+// The options' threads and memory are settled (not 0) for both of these, and the material is canonical.
+Needs estimate_needs(const Material& material, const BuildOptions& options);
+
+// Builds one table in the caller's TBB arena. Its successors are there, and the caller holds its lock.
+// Throws Stopped, with the work saved, when the options say so.
+BuildResult build_table(const Material& material, const BuildOptions& options);
+
+}  // namespace ducktb

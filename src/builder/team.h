@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "base/bytes.h"
+
+namespace ducktb {
+
+// The processes that build one table together. All of them make the same calls in the same order, each from the
+// thread that began the build. The default is one process alone; cluster/ puts MPI behind it.
+class Team {
+ public:
+  virtual ~Team() = default;
+
+  virtual int rank() const { return 0; }
+  virtual int size() const { return 1; }
+  // Sends outgoing[r] to rank r, and returns what each rank sent here.
+  virtual std::vector<Bytes> exchange(std::vector<Bytes> outgoing) { return outgoing; }
+  // The greatest of the ranks' values, place by place.
+  virtual std::vector<std::int64_t> maxima(std::vector<std::int64_t> values) { return values; }
+
+  bool leads() const { return rank() == 0; }
+  bool any(bool flag) { return maxima({flag ? 1 : 0})[0] != 0; }
+  void wait_for_all() { any(false); }
+  // Every rank's bytes, by rank.
+  std::vector<Bytes> gather_all(const Bytes& own) { return exchange(std::vector<Bytes>(size(), own)); }
+};
+
+}  // namespace ducktb

@@ -1,0 +1,1 @@
+ducktb_layer(chess USES ducktb_base)

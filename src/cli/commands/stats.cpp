@@ -1,0 +1,72 @@
+#include <fmt/format.h>
+
+#include "analysis/report.h"
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/output/streams.h"
+
+namespace ducktb {
+namespace {
+
+class StatsCommand final : public Command {
+ public:
+  StatsCommand() : Command("stats", "Show a table's counts, longest wins, histograms and verdict") {}
+
+  void declare(CLI::App& app) override {
+    app.add_option("MATERIAL", names_, "As in KQvKR. White is the side typed first")->required();
+    app.add_option("--sample", sample_, "Positions searched for tactics, for each side (2000)")
+        ->transform(number_between(1, 1'000'000));
+    app.add_option("--seed", seed_, "Chooses the sample and the examples (1)")
+        ->transform(number_between(0, 1'000'000'000));
+    app.add_option("--examples", examples_, "Zugzwangs and fortresses to list, at most (4)")
+        ->transform(number_between(0, 1000));
+  }
+
+  int run(const Options& options) override {
+    const Tablebase tables({options.dir}, options.variant_with_table_pieces(), options.metric, options.cache_bytes());
+    const std::vector<Material> materials = parse_materials(tables.variant(), names_);
+    // A missing table is reported before any output.
+    for (const Material& material : materials) tables.table(material);
+    if (options.format == Format::tsv) {
+      write_rows(tables, materials);
+      return exit_done;
+    }
+    const ReportOptions settings{static_cast<std::uint64_t>(sample_), static_cast<std::uint64_t>(seed_),
+                                 static_cast<std::size_t>(examples_), options.threads};
+    for (const Material& material : materials) {
+      const TableReport report = make_report(tables, material, settings);
+      if (options.format == Format::text && &material != materials.data()) write_output("\n");
+      write_output(options.format == Format::json ? to_json(report) + '\n' : to_text(report));
+      flush_output();
+    }
+    return exit_done;
+  }
+
+ private:
+  static void write_rows(const Tablebase& tables, const std::vector<Material>& materials) {
+    write_output(
+        "material\tside\twins\tdraws\tlosses\tlongest_win\tlongest_loss\texceptions\tsum_score\tsum_second\t"
+        "longest_win_fen\tchecksum\n");
+    for (const Material& material : materials) {
+      const Statistics statistics = stored_statistics(tables, material);
+      for (const Color color : {white, black}) {
+        const SideStatistics& side = statistics[color];
+        write_output(fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{:016x}\n", material.name(),
+                                 color == white ? 'w' : 'b', side.wins, side.draws, side.losses, side.longest_win,
+                                 side.longest_loss, side.exceptions, side.sum_score, side.sum_second,
+                                 side.longest_win_fen, tables.table(material).info().checksum));
+      }
+    }
+  }
+
+  std::vector<std::string> names_;
+  int sample_ = static_cast<int>(ReportOptions{}.sample);
+  int seed_ = static_cast<int>(ReportOptions{}.seed);
+  int examples_ = static_cast<int>(ReportOptions{}.examples);
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_stats_command() { return std::make_unique<StatsCommand>(); }
+
+}  // namespace ducktb

@@ -1,0 +1,100 @@
+#include "platform/resources.h"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+#include <vector>
+
+namespace ducktb {
+namespace {
+
+// Limits are unsigned, and 0 means that there is none.
+void lower_to(std::uint64_t& value, std::uint64_t limit) {
+  if (limit != 0) value = std::min(value, limit);
+}
+
+// The positive number at the head of the stream, else 0, as for "max" and "-1".
+std::uint64_t leading_number(std::istream&& in) {
+  std::int64_t number = 0;
+  return in >> number && number > 0 ? number : 0;
+}
+
+std::uint64_t number_in_file(const std::filesystem::path& path) { return leading_number(std::ifstream(path)); }
+
+std::uint64_t number_in_variable(const char* name) {
+  const char* text = std::getenv(name);
+  return text == nullptr ? 0 : leading_number(std::istringstream(text));
+}
+
+// In bytes, from a line such as "MemAvailable:  1024 kB".
+std::uint64_t kibibyte_field(const std::filesystem::path& path, std::string_view field) {
+  std::ifstream in(path);
+  for (std::string line; std::getline(in, line);)
+    if (line.starts_with(field)) return leading_number(std::istringstream(line.substr(field.size()))) << 10;
+  return 0;
+}
+
+// This process's cgroups of both versions, and all above them, since each one's limits hold.
+std::vector<std::filesystem::path> cgroup_folders(const std::filesystem::path& root) {
+  std::vector<std::filesystem::path> folders;
+  std::ifstream in(root / "proc/self/cgroup");
+  for (std::string id, controllers, path;
+       std::getline(in, id, ':') && std::getline(in, controllers, ':') && std::getline(in, path);) {
+    folders.push_back(root / "sys/fs/cgroup" / controllers);
+    for (const auto& part : std::filesystem::path(path).relative_path()) folders.push_back(folders.back() / part);
+  }
+  return folders;
+}
+
+std::uint64_t quota_cores(const std::filesystem::path& cgroup) {
+  std::uint64_t quota = 0;
+  std::uint64_t period = 0;
+  if (!(std::ifstream(cgroup / "cpu.max") >> quota >> period)) {
+    quota = number_in_file(cgroup / "cpu.cfs_quota_us");
+    period = number_in_file(cgroup / "cpu.cfs_period_us");
+  }
+  return period == 0 ? 0 : (quota + period - 1) / period;
+}
+
+}  // namespace
+
+int affinity_cores() {
+  std::array<cpu_set_t, 8> mask{};  // one holds only 1,024 cores
+  if (::sched_getaffinity(0, sizeof mask, mask.data()) != 0) return static_cast<int>(::sysconf(_SC_NPROCESSORS_ONLN));
+  return CPU_COUNT_S(sizeof mask, mask.data());
+}
+
+Resources find_resources(const std::filesystem::path& root) {
+  std::uint64_t threads = affinity_cores();
+  lower_to(threads, number_in_variable("SLURM_CPUS_PER_TASK"));
+  lower_to(threads, number_in_variable("OMP_NUM_THREADS"));
+
+  auto limit = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * ::sysconf(_SC_PAGESIZE);
+  lower_to(limit, number_in_variable("SLURM_MEM_PER_NODE") << 20);
+  for (const std::filesystem::path& cgroup : cgroup_folders(root)) {
+    lower_to(threads, quota_cores(cgroup));
+    for (const char* file : {"memory.max", "memory.high", "memory.limit_in_bytes"})
+      lower_to(limit, number_in_file(cgroup / file));
+  }
+  std::uint64_t free = limit;
+  lower_to(free, kibibyte_field(root / "proc/meminfo", "MemAvailable:"));
+  return {static_cast<int>(threads), limit, free};
+}
+
+std::uint64_t peak_resident_bytes() { return kibibyte_field("/proc/self/status", "VmHWM:"); }
+
+void run_on_threads(int threads, const std::function<void()>& work) {
+  if (threads == 0) threads = find_resources().threads;
+  // Without this, TBB starts no more threads than there are cores.
+  const tbb::global_control allowance(tbb::global_control::max_allowed_parallelism, threads);
+  tbb::task_arena(threads).execute(work);
+}
+
+}  // namespace ducktb

@@ -1,0 +1,1 @@
+ducktb_layer(table USES ducktb_chess PkgConfig::xxhash hwy::hwy)

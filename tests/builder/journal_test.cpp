@@ -1,0 +1,152 @@
+#include "io/scratch/journal.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <thread>
+
+#include "../support/temp_dir.h"
+#include "io/posix/file_lock.h"
+
+namespace ducktb::testing {
+namespace {
+
+using Records = std::map<Journal::Key, Bytes>;
+
+// Appends seeded bytes, from none to more than the journal buffers, to the keys from `first_key` on.
+void append_some(Journal& journal, Records& records, unsigned seed, Journal::Key first_key = 0, int appends = 400) {
+  std::mt19937 random(seed);
+  for (int done = 0; done < appends; ++done) {
+    const Journal::Key key = first_key + random() % 100;
+    Bytes bytes(random() % (done % 50 == 49 ? 40000 : 30));
+    for (std::uint8_t& byte : bytes) byte = random();
+    journal.append(key, bytes);
+    records[key].insert(records[key].end(), bytes.begin(), bytes.end());
+  }
+}
+
+bool holds(const Journal& journal, const Records& records) {
+  return std::ranges::all_of(records, [&](const auto& record) {
+    return journal.contains(record.first) && journal.read(record.first) == record.second;
+  });
+}
+
+TEST(Journal, ThreadsReadBackWhatTheyAppend) {
+  const TempDir dir;
+  Journal journal(dir / "work", "one", 0);
+  std::vector<std::jthread> threads;
+  for (unsigned thread = 0; thread < 4; ++thread)
+    threads.emplace_back([&journal, thread] {
+      Records records;
+      for (unsigned round = 0; round < 3; ++round) {
+        append_some(journal, records, thread * 3 + round, Journal::Key{thread} << 40);
+        EXPECT_TRUE(holds(journal, records));
+      }
+    });
+  EXPECT_FALSE(journal.contains(1000));
+  EXPECT_TRUE(journal.read(1000).empty());
+}
+
+TEST(Journal, WritesNothingWhileItsBufferHasRoom) {
+  const TempDir dir;
+  Records records;
+  {
+    Journal journal(dir / "work", "one", 0, 16 << 20);
+    append_some(journal, records, 1);
+    EXPECT_TRUE(holds(journal, records));
+    EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
+    journal.sync();
+    append_some(journal, records, 2);
+    EXPECT_TRUE(holds(journal, records));
+    journal.checkpoint({});
+  }
+  Journal journal(dir / "work", "one", 0);
+  ASSERT_TRUE(journal.resume());
+  EXPECT_TRUE(holds(journal, records));
+}
+
+TEST(Journal, DropsWhatFollowsTheCheckpoint) {
+  const TempDir dir;
+  Records saved;
+  {
+    Journal journal(dir / "work", "one", 0);
+    EXPECT_FALSE(journal.resume());
+    append_some(journal, saved, 1);
+    journal.checkpoint(Bytes{7});
+    Records lost;
+    append_some(journal, lost, 2, 50);
+    journal.sync();
+  }
+  Journal journal(dir / "work", "one", 0);
+  EXPECT_EQ(journal.resume(), Bytes{7});
+  journal.trim();
+  EXPECT_FALSE(journal.contains(120));
+  append_some(journal, saved, 3);
+  EXPECT_TRUE(holds(journal, saved));
+  journal.discard();
+  EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
+}
+
+TEST(Journal, RanksShareKeysAndOneRankResumesForAll) {
+  const TempDir dir;
+  Records records;
+  Journal first(dir / "work", "one", 0);
+  Journal second(dir / "work", "one", 1);
+  append_some(first, records, 1);
+  const Bytes old_news = first.take_news();
+  second.learn(old_news);
+  append_some(second, records, 2, 50);
+  second.sync();
+  first.learn(second.take_news());
+  first.learn(old_news);
+  first.checkpoint({});
+
+  Journal alone(dir / "work", "one", 0);
+  ASSERT_TRUE(alone.resume());
+  alone.trim();
+  EXPECT_TRUE(holds(alone, records));
+}
+
+TEST(Journal, NoticesAForeignCheckpoint) {
+  const TempDir dir;
+  Journal(dir / "work", "one", 0).checkpoint({});
+  Journal other(dir / "work", "two", 0);
+  EXPECT_THROW(other.resume(), DamagedJournal);
+  other.trim();
+  EXPECT_FALSE(other.resume());
+}
+
+TEST(Journal, NoticesEveryFlippedBitAndCutFile) {
+  const TempDir dir;
+  Records records;
+  Journal journal(dir / "work", "one", 0);
+  append_some(journal, records, 1, 0, 45);
+  journal.checkpoint(Bytes{1, 2, 3});
+  std::mt19937 random(5);
+  for (const auto& file : std::filesystem::directory_iterator(dir / "work")) {
+    const std::string whole = read_file(file);
+    for (int trial = 0; trial < 8; ++trial) {
+      std::string damaged = whole;
+      char& byte = damaged[random() % damaged.size()];
+      byte = static_cast<char>(byte ^ 1 << random() % 8);
+      write_file(file, trial == 0 ? whole.substr(0, whole.size() - 1) : damaged);
+      EXPECT_THROW((journal.resume(), holds(journal, records)), DamagedJournal) << file;
+    }
+    write_file(file, whole);
+  }
+}
+
+TEST(FileLock, HasOneHolderAndLeavesNothing) {
+  const TempDir dir;
+  auto lock = FileLock::try_take(dir / "table");
+  EXPECT_NE(lock, nullptr);
+  EXPECT_EQ(FileLock::try_take(dir / "table"), nullptr);
+  lock.reset();
+  EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
+  EXPECT_NE(FileLock::try_take(dir / "table"), nullptr);
+}
+
+}  // namespace
+}  // namespace ducktb::testing
