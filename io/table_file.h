@@ -4,8 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "io/deflate/chunk_codec.h"
-#include "io/posix/descriptor.h"
+#include "base/bytes.h"
 #include "table/layout.h"
 #include "table/statistics.h"
 
@@ -31,40 +30,10 @@ struct TableInfo {
   int score_bytes = 1;
   Statistics statistics;
   std::map<std::string, std::uint64_t> sources;  // the checksums of the tables that it was built from, by material
-  std::uint64_t checksum = 0;                    // TableWriter works it out
+  std::uint64_t checksum = 0;                    // the writer works it out
 };
 
 ChunkShape chunk_shape(const TableInfo& info, const Layout& layout);
-
-// Chunks that have their places in a file, and are still to be written. The pieces point into them.
-struct PlacedChunks {
-  std::vector<DeflatedChunk> chunks;
-  std::vector<FilePiece> pieces;
-};
-
-// Writes a table under a temporary name, which commit() changes to `path`. Without that, nothing is left.
-class TableWriter {
- public:
-  TableWriter(const std::filesystem::path& path, const TableInfo& info);
-  ~TableWriter();
-
-  // Takes chunk 0, then chunk 1, and so on: one order gives one file. It writes next to nothing.
-  PlacedChunks place(std::vector<DeflatedChunk> chunks);
-  // These two are safe from many threads, also beside place(). The second starts the disk on what has been written.
-  void write(PlacedChunks placed);
-  void begin_sync() const;
-  void append(const DeflatedChunk& chunk) { write(place({chunk})); }
-
-  // Once all are written.
-  Chunk read_chunk(Index chunk) const;
-  void set_statistics(const Statistics& statistics);
-  // Returns the table's checksum.
-  std::uint64_t commit();
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
 
 // An open table, safe from many threads. Whatever is wrong with the file throws BadTable.
 class TableFile {

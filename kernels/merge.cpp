@@ -81,7 +81,7 @@ Entry Evaluator::derive(const Position& position) const {
 
 Score Evaluator::step_back(const Move& move, Score target) const {
   const Score score = (resets_count(metric_, move) ? target.reset() : target).step_back();
-  return metric_ == Metric::dtz ? score.within(fifty_move_plies) : score;
+  return counts_fifty_moves(metric_) ? score.within(fifty_move_plies) : score;
 }
 
 }  // namespace ducktb

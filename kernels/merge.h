@@ -53,7 +53,8 @@ constexpr Entry touching_kings(Rules rules) {
 }
 
 constexpr bool resets_count(Metric metric, const Move& move) {
-  return (metric != Metric::dtm && (move.capture || move.promotion != 0)) || (metric == Metric::dtz && move.pawn_move);
+  return (metric != Metric::dtm && (move.capture || move.promotion != 0)) ||
+         (counts_fifty_moves(metric) && move.pawn_move);
 }
 
 // The 1-ply forward search that probing, `verify` and the reference kernel share. It ignores Duck and clock.

@@ -7,7 +7,8 @@
 
 namespace ducktb {
 
-enum class Compression : std::uint8_t { fast, best };
+// A packed table is a file of its own kind, with no deflated chunks.
+enum class Compression : std::uint8_t { fast, best, packed };
 
 // A chunk as the file holds it: a zlib stream for each dataset that the shape has.
 struct DeflatedChunk {

@@ -7,7 +7,7 @@
 #include "io/hdf5/table_grid.h"
 #include "io/hdf5/table_header.h"
 #include "io/posix/atomic_file.h"
-#include "io/table_file.h"
+#include "io/table_writer.h"
 
 namespace ducktb {
 namespace {

@@ -9,11 +9,15 @@
 namespace ducktb {
 
 // What the plies count to: the game's end (dtm), also a capture or promotion (dtc), also a pawn move (dtz).
-enum class Metric : std::uint8_t { dtm, dtc, dtz };
+// wdl is dtz without its depths: a stored win or loss is in 0 plies.
+enum class Metric : std::uint8_t { dtm, dtc, dtz, wdl };
 
 constexpr std::string_view name_of(Metric metric) {
-  return metric == Metric::dtm ? "dtm" : metric == Metric::dtc ? "dtc" : "dtz";
+  return metric == Metric::dtm ? "dtm" : metric == Metric::dtc ? "dtc" : metric == Metric::dtz ? "dtz" : "wdl";
 }
+
+// Whether pawn moves reset the count, and a result that takes more than fifty_move_plies is a draw.
+constexpr bool counts_fifty_moves(Metric metric) { return metric == Metric::dtz || metric == Metric::wdl; }
 
 constexpr int fifty_move_plies = 100;
 

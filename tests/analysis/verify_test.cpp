@@ -8,6 +8,7 @@
 #include "../support/tables.h"
 #include "analysis/quick_check.h"
 #include "chess/fen.h"
+#include "io/table_writer.h"
 #include "probe/tablebase.h"
 
 namespace ducktb::testing {

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "io/table_file.h"
+#include "io/table_writer.h"
 
 namespace ducktb::testing {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/table_file.h"
+#include "io/table_writer.h"
 #include "probe/tablebase.h"
 
 namespace ducktb {

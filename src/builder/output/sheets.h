@@ -1,7 +1,7 @@
 #pragma once
 
 #include "builder/store/saved_work.h"
-#include "io/table_file.h"
+#include "io/table_writer.h"
 
 namespace ducktb {
 
