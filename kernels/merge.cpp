@@ -57,6 +57,11 @@ Entry Merge::entry() const {
   return Entry::of(worst, second, square);
 }
 
+Score no_move_score(const Variant& variant, const Position& position) {
+  if (variant.has_duck()) return Score::win(0);
+  return in_check(variant, position, position.to_move) ? Score::loss(0) : Score::draw();
+}
+
 Entry Evaluator::entry(const Position& position) const {
   if (position.kings(position.to_move) == 0) return Entry::uniform(Score::loss(0));
   return position.passed == no_square ? source_.stored_entry(position) : derive(position);
@@ -65,8 +70,7 @@ Entry Evaluator::entry(const Position& position) const {
 Merge Evaluator::merge(const Position& position) const {
   const bool duck = variant_.has_duck();
   const MoveList moves = duck ? piece_moves(variant_, position) : legal_moves(variant_, position);
-  const bool mated = !duck && moves.empty() && in_check(variant_, position, position.to_move);
-  Merge merged(duck ? ~position.occupied() : 0, duck ? Score::win(0) : mated ? Score::loss(0) : Score::draw());
+  Merge merged(duck ? ~position.occupied() : 0, no_move_score(variant_, position));
   for (const Move& move : moves) {
     const Entry target = entry(play(variant_, position, move));
     merged.add({step_back(move, target.score), step_back(move, target.second), target.square, move.blockers});

@@ -52,6 +52,9 @@ constexpr Entry touching_kings(Rules rules) {
   return Entry::uniform(rules == Rules::duck ? Score::win(1) : Score::illegal());
 }
 
+// What it is worth to have no move: a win under Duck rules, else mate or stalemate.
+Score no_move_score(const Variant& variant, const Position& position);
+
 constexpr bool resets_count(Metric metric, const Move& move) {
   return (metric != Metric::dtm && (move.capture || move.promotion != 0)) ||
          (counts_fifty_moves(metric) && move.pawn_move);
