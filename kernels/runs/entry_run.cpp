@@ -65,25 +65,32 @@ HWY_INLINE hn::Vec<Codes> scores_of(hn::Vec<Codes> codes) {
 }
 
 inline void gather_run(const Chunk& chunk, std::size_t first, std::size_t stride, Symmetry symmetry, EntryRun& run) {
+  static constexpr RunBytes zeros{};
   const ChunkShape& shape = chunk.shape();
+  std::array<RunBytes, 5> gathered;
   const auto plane = [&](Dataset dataset, int byte) HWY_ATTR {
-    if (dataset >= shape.datasets() || byte >= shape.score_bytes) return RunBytes{};
-    return gather_bytes(&chunk.bytes(dataset)[byte * shape.entries + first], stride, symmetry.table());
+    if (dataset >= shape.datasets() || byte >= shape.score_bytes) return zeros.data();
+    const std::uint8_t* stored = &chunk.bytes(dataset)[byte * shape.entries + first];
+    if (stride == 1 && symmetry.is_identity()) return stored;
+    const RunBytes& bytes = gathered[2 * dataset + byte] = gather_bytes(stored, stride, symmetry.table());
+    return bytes.data();
   };
-  const std::array<RunBytes, 4> bytes{plane(score_dataset, 0), plane(score_dataset, 1), plane(gap_dataset, 0),
-                                      plane(gap_dataset, 1)};
-  RunBytes squares = plane(square_dataset, 0);
-  std::array<std::uint16_t, 64> scores;
-  std::array<std::uint16_t, 64> seconds;
+  const std::array<const std::uint8_t*, 5> bytes{plane(score_dataset, 0), plane(score_dataset, 1),
+                                                 plane(gap_dataset, 0), plane(gap_dataset, 1),
+                                                 plane(square_dataset, 0)};
+  const hn::RebindToSigned<Codes> numbers;
   for (std::size_t at = 0; at < 64; at += hn::Lanes(Codes())) {
-    const auto score = join_bytes(&bytes[0][at], &bytes[1][at]);
-    hn::StoreU(scores_of(score), Codes(), &scores[at]);
-    hn::StoreU(scores_of(second_codes(score, join_bytes(&bytes[2][at], &bytes[3][at]))), Codes(), &seconds[at]);
+    const auto codes = join_bytes(bytes[0] + at, bytes[1] + at);
+    const auto score = scores_of(codes);
+    const auto second = shape.duck ? scores_of(second_codes(codes, join_bytes(bytes[2] + at, bytes[3] + at))) : score;
+    hn::StoreU(hn::BitCast(numbers, score), numbers, numbers_of(run.score) + at);
+    hn::StoreU(hn::BitCast(numbers, second), numbers, numbers_of(run.second) + at);
   }
+  RunBytes squares;
+  std::memcpy(squares.data(), bytes[4], squares.size());
   for (std::uint8_t& square : squares) square &= 63;
-  run.score = std::bit_cast<decltype(run.score)>(scores);
-  run.second = std::bit_cast<decltype(run.second)>(seconds);
-  run.square = gather_bytes(symmetry.inverse().table(), 1, squares.data());
+  run.square =
+      symmetry.is_identity() || !shape.duck ? squares : gather_bytes(symmetry.inverse().table(), 1, squares.data());
 }
 
 inline void merge_runs(EntryRun& worst, const EntryRun& other) {

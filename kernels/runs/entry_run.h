@@ -20,9 +20,19 @@ struct alignas(64) EntryRun {
     square[at] = entry.square;
   }
   void fill(Entry entry) {
-    for (Square at = 0; at < 64; ++at) set(at, entry);
+    score.fill(entry.score);
+    second.fill(entry.second);
+    square.fill(entry.square);
   }
 };
+
+// For vector loads and stores: these numbers compare as the scores do.
+inline std::int16_t* numbers_of(std::array<Score, 64>& scores) {
+  return reinterpret_cast<std::int16_t*>(scores.data());
+}
+inline const std::int16_t* numbers_of(const std::array<Score, 64>& scores) {
+  return reinterpret_cast<const std::int16_t*>(scores.data());
+}
 
 // Reads the entries at first + symmetry(square) * stride, and turns their Duck squares back.
 void load_run(const Chunk& chunk, std::size_t first, std::size_t stride, Symmetry symmetry, EntryRun& run);

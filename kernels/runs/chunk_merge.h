@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/runs/chunk_source.h"
+
+namespace ducktb {
+
+// What a chunk should hold: Evaluator::derive for each of its positions, worked out 64 entries at a time. An index
+// with no position gets a draw, so Chunk(shape, values) has the bytes of a dense file.
+//
+// It reads the other side to move of the same table, and the smaller tables. Only where a double step can be taken en
+// passant does it ask `source` for entries of its own side, and those have that pawn further on.
+// Under orthodox rules it takes a move to be illegal if its target is stored as such.
+Values merge_chunk(const Variant& variant, Metric metric, const ChunkSource& source, const Layout& layout,
+                   Index number);
+
+// The chunks of one side, so ordered that those which have the same successors are close together.
+std::vector<Index> merge_order(const Layout& layout, Color to_move);
+
+}  // namespace ducktb
