@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <cmath>
 #include <map>
 #include <optional>
@@ -13,10 +14,14 @@ namespace {
 
 using Units = std::map<std::string, double>;
 
-std::optional<double> amount_with_unit(std::string text, const Units& units) {
+// CLI::AsNumberWithUnit would round to six digits, which makes 16G more than 16 GiB.
+std::optional<double> amount_with_unit(std::string_view text, const Units& units) {
+  text = trimmed(text);
   double amount = 0;
-  const bool read = CLI::AsNumberWithUnit(units)(text).empty() && CLI::detail::lexical_cast(text, amount);
-  return read ? std::optional(amount) : std::nullopt;
+  const char* end = text.data() + text.size();
+  const auto [rest, error] = std::from_chars(text.data(), end, amount, std::chars_format::fixed);
+  const auto unit = units.find(lower_case(trimmed({rest, end})));
+  return error == std::errc{} && unit != units.end() ? std::optional(amount * unit->second) : std::nullopt;
 }
 
 }  // namespace
@@ -32,7 +37,7 @@ CLI::Validator number_between(int least, int most) {
 }
 
 CLI::Validator size_in_bytes() {
-  Units units{{"b", 1}};
+  Units units{{"", 1}, {"b", 1}};
   int power = 0;
   for (const std::string prefix : {"k", "m", "g", "t", "p"}) {
     power += 10;
@@ -51,7 +56,7 @@ CLI::Validator size_in_bytes() {
 CLI::Validator time_in_seconds() {
   const auto read = [](std::string& text) {
     constexpr double most_seconds = 1e9;  // still fits the clock's nanoseconds
-    const Units units{{"ms", 1e-3}, {"s", 1}, {"sec", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
+    const Units units{{"", 1}, {"ms", 1e-3}, {"s", 1}, {"sec", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
     // All three fields are required: 1:30 means minutes to Slurm and hours to most people.
     const std::vector<std::string> fields = CLI::detail::split(std::string(trimmed(text)), ':');
     std::optional<double> seconds = amount_with_unit(text, units);

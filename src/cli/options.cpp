@@ -24,8 +24,9 @@ void Options::declare(CLI::App& app) {
   app.add_option("--dir", dir, "The tables' folder (default: $DUCKTB_DIR, else ./tables)")->transform(some_path("DIR"));
   app.add_option("--rules", variant.rules, "The rule set (default: duck)")
       ->transform(one_of<Rules>({{"duck", Rules::duck}, {"orthodox", Rules::orthodox}}));
-  app.add_option("--metric", metric, "Count plies to mate, conversion or a zeroing move (default: dtm)")
-      ->transform(one_of<Metric>({{"dtm", Metric::dtm}, {"dtc", Metric::dtc}, {"dtz", Metric::dtz}}));
+  app.add_option("--metric", metric, "Plies to mate, conversion or a zeroing move, or results alone (default: dtm)")
+      ->transform(
+          one_of<Metric>({{"dtm", Metric::dtm}, {"dtc", Metric::dtc}, {"dtz", Metric::dtz}, {"wdl", Metric::wdl}}));
   const auto define_piece = [this](const std::string& definition) {
     try {
       variant.pieces.define(definition);
@@ -41,7 +42,9 @@ void Options::declare(CLI::App& app) {
       ->transform(number_between(1, max_threads));
   app.add_option("--memory", memory, "The memory budget, as in 16G")->transform(size_in_bytes());
   app.add_option("--compression", compression, "How hard to compress new tables (default: fast)")
-      ->transform(one_of<Compression>({{"fast", Compression::fast}, {"best", Compression::best}}));
+      ->transform(one_of<Compression>(
+          {{"fast", Compression::fast}, {"best", Compression::best}, {"packed", Compression::packed}}));
+  if (app.get_option_no_throw("--format") != nullptr) return;  // the command has forms of its own
   app.add_option("--format", format, "The form of the results (default: text)")
       ->transform(one_of<Format>({{"text", Format::text}, {"tsv", Format::tsv}, {"json", Format::json}}));
 }

@@ -21,6 +21,7 @@ constexpr std::array<std::uint8_t, 256> places_in(std::string_view order) {
   return places;
 }
 
+constexpr std::string_view standard_kinds = "QRBNP";
 constexpr auto name_places = places_in("KAQGWRMCLEBNDFIJOSTUXZPHY");
 // A second king is worth a little more than a Man.
 constexpr auto strength_places = places_in("AQGWRKMCLEBNDFIJOSTUXZPHY");
@@ -71,10 +72,32 @@ Material split_sides(std::string_view plain) {
 
 void add_standard(const std::string& ours, const std::string& theirs, int room, std::set<Material>& found) {
   if (!found.insert(Material(ours, theirs).canonical()).second || room == 0) return;
-  for (const char kind : std::string_view("QRBNP")) {
+  for (const char kind : standard_kinds) {
     add_standard(ours + kind, theirs, room - 1, found);
     add_standard(ours, theirs + kind, room - 1, found);
   }
+}
+
+void add_matches(const Variant& variant, std::string plain, std::set<Material>& found) {
+  // A long pattern is refused for its size, without a call for each letter.
+  if (plain.size() > max_table_men + 1) std::ranges::replace(plain, '?', 'Q');
+  const std::size_t blank = plain.find('?');
+  if (blank == std::string::npos) {
+    const Material material = split_sides(plain);
+    material.check(variant);
+    found.insert(material);
+    return;
+  }
+  for (const char kind : standard_kinds) {
+    plain[blank] = kind;
+    add_matches(variant, plain, found);
+  }
+}
+
+std::vector<Material> smallest_first(const std::set<Material>& found) {
+  std::vector<Material> materials(found.begin(), found.end());
+  std::ranges::stable_sort(materials, {}, [](const Material& each) { return std::tuple(each.men(), each.pawns()); });
+  return materials;
 }
 
 }  // namespace
@@ -139,9 +162,20 @@ std::vector<Material> Material::successors(const Variant& variant) const {
 std::vector<Material> standard_materials(int most_men) {
   std::set<Material> found;
   if (most_men >= 2) add_standard("K", "K", most_men - 2, found);
-  std::vector<Material> materials(found.begin(), found.end());
-  std::ranges::stable_sort(materials, {}, [](const Material& each) { return std::tuple(each.men(), each.pawns()); });
-  return materials;
+  return smallest_first(found);
+}
+
+std::vector<Material> matching_materials(const Variant& variant, std::string_view pattern) {
+  std::set<Material> found;
+  try {
+    add_matches(variant, plain_material(variant, pattern), found);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("bad pattern {}: {}", excerpt(pattern), error.what()));
+  }
+  std::set<Material> once;
+  for (const Material& material : found)
+    if (material.is_canonical() || !found.contains(material.canonical())) once.insert(material);
+  return smallest_first(once);
 }
 
 }  // namespace ducktb

@@ -46,4 +46,8 @@ class Material {
 // Every canonical material of KQRBNP with two to `most_men` men.
 std::vector<Material> standard_materials(int most_men);
 
+// The materials of a pattern such as KR?vK?, where ? is any of QRBNP. Each table comes once, with the sides as typed.
+// Throws InputError.
+std::vector<Material> matching_materials(const Variant& variant, std::string_view pattern);
+
 }  // namespace ducktb

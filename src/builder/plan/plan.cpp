@@ -90,6 +90,8 @@ Finding examine(const Material& material, const BuildOptions& options, Scrutiny 
   const std::filesystem::path path = table_path(options.dir, options.variant.rules, options.metric, material);
   Finding found;
   found.result.material = material;
+  // Only the leader looks: NFS would remember for a minute that the name was not there.
+  if (options.team != nullptr && !options.team->leads()) return found;
   if (std::error_code error; !std::filesystem::exists(path, error)) return found;
   try {
     const TableFile file(path);

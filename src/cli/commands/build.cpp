@@ -16,13 +16,17 @@
 namespace ducktb {
 namespace {
 
-// The flag that SIGINT, SIGTERM and SIGUSR1 raise from now on. Repeats change nothing, as launchers send several.
+// The flag that SIGINT, SIGTERM, SIGUSR1 and SIGHUP raise from now on. Repeats change nothing, as launchers send
+// several.
 const std::atomic<bool>& stop_on_signals() {
   static std::atomic<bool> stop = false;
   struct sigaction action {};
+  ::sigaction(SIGHUP, nullptr, &action);
+  const bool under_nohup = action.sa_handler == SIG_IGN;
   action.sa_handler = [](int) { stop = true; };
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) ::sigaction(signal, &action, nullptr);
+  if (!under_nohup) ::sigaction(SIGHUP, &action, nullptr);
   return stop;
 }
 
@@ -88,8 +92,7 @@ class BuildCommand final : public Command {
   void declare(CLI::App& app) override { request_.declare(app); }
 
   int run(const Options& options) override {
-    BuildOptions build = settled(request_.build_options(options));
-    const std::vector<Material> materials = request_.materials(build.variant);
+    auto [materials, build] = request_.order(options);
     build.stop = &stop_on_signals();
     build.team = team_;
     allow_many_open_files();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/options.h"
+#include "cli/table_set.h"
 
 namespace ducktb {
 
@@ -9,14 +9,15 @@ class BuildRequest {
  public:
   void declare(CLI::App& app);
 
-  // Throws InputError if none are asked for.
-  std::vector<Material> materials(const Variant& variant) const;
-  // A time limit counts from this call.
-  BuildOptions build_options(const Options& options) const;
+  struct Order {
+    std::vector<Material> materials;
+    BuildOptions options;  // settled
+  };
+  // A time limit counts from this call. Throws InputError if no table is asked for.
+  Order order(const Options& options) const;
 
  private:
-  std::vector<std::string> names_;
-  int men_ = 0;
+  TableSet set_;
   Kernel kernel_ = Kernel::rows;
   std::filesystem::path scratch_;
   std::filesystem::path trace_;

@@ -114,9 +114,9 @@ class PlanCommand final : public Command {
   // An obstacle is no failure: the plan may be meant for another machine.
   int run(const Options& options) override {
     PlannedTeam team(ranks_);
-    BuildOptions build = settled(request_.build_options(options));
+    auto [materials, build] = request_.order(options);
     build.team = &team;
-    const Plan plan = make_plan(request_.materials(build.variant), build);
+    const Plan plan = make_plan(materials, build);
     const std::vector<std::string> obstacles = plan_obstacles(plan, build);
     write_output(options.format == Format::json  ? plan_as_json(plan, build, obstacles)
                  : options.format == Format::tsv ? plan_as_tsv(plan)
