@@ -8,6 +8,8 @@
 #include <set>
 #include <sstream>
 
+#include "io/hdf5/table_labels.h"
+
 namespace ducktb {
 namespace {
 
@@ -198,6 +200,7 @@ void write_header(const hdf5::Handle& file, const TableInfo& info, const Layout&
     hdf5::write_array(file, name, type, {numbers.size() / 2, 2}, numbers);
   }
   hdf5::write_text(file, "header_checksum", raw.checksum());
+  write_labels(file, info, layout);
 }
 
 std::optional<std::uint64_t> read_format_version(const hdf5::Handle& file) {

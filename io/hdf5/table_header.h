@@ -6,6 +6,7 @@
 namespace ducktb {
 
 // The header is all of a file but its chunks and their checksums: the attributes, the histograms and the king pairs.
+// It is written last, since it also labels the other datasets.
 void write_header(const hdf5::Handle& file, const TableInfo& info, const Layout& layout);
 
 // Empty for an HDF5 file that is no table.

@@ -65,8 +65,8 @@ TEST(Damage, NeverGivesAWrongAnswer) {
 }
 
 TEST(Damage, NeverGivesAWrongAnswerInAFileThatIsMostlyMetadata) {
-  const TempDir dir;
-  EXPECT_GT(refusals_of_damage(write_made_up_table(dir.path(), made_up_info("KRvK")), 1000), 500);
+  // This one has no labels, which are never read.
+  EXPECT_GT(refusals_of_damage(DUCKTB_SOURCE_DIR "/tests/data/format-1/duck/KvK.h5", 1000), 500);
 }
 
 class BadFile : public ::testing::Test {
