@@ -1,8 +1,11 @@
 # The server, and the page inside it. npm works in the build tree, so the source tree may be read-only.
 option(DUCKTB_PAGE "Bundle the web page into the program (needs Node.js and npm)" ON)
 
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
-ducktb_layer(web USES ducktb_analysis ducktb_builder PkgConfig::httplib EXCEPT /node_modules/ SANITIZE_AT -O0)
+find_package(Boost 1.74 CONFIG REQUIRED)
+ducktb_layer(web USES ducktb_analysis ducktb_builder EXCEPT /node_modules/ SANITIZE_AT -O0)
+target_link_libraries(ducktb_web PRIVATE Boost::headers)
+# Beast is slow to compile, so it is kept from the files that change often.
+set_source_files_properties(server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Installs the bundler and the board library when the lock file has changed. Sets `result` to why it could not.
 function(ducktb_install_page_packages result)

@@ -16,6 +16,7 @@ struct Request {
   std::string path;
   std::map<std::string, std::string> parameters;
   bool from_another_site = false;  // a browser sent it for a page that is not ours
+  std::string body = {};
 };
 
 struct Reply {

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tests/support/tables.h"
-#include "tests/support/temp_dir.h"
+#include "../support/tables.h"
+#include "../support/temp_dir.h"
 #include "web/site.h"
 
 namespace ducktb::web {

@@ -1,5 +1,8 @@
 #include <csignal>
+#include <string>
+#include <system_error>
 
+#include "base/error.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/output/streams.h"
@@ -38,18 +41,28 @@ class ServeCommand final : public Command {
     settings.cache_bytes = options.cache_bytes();
     settings.may_build = !no_build_;
 
+    try {
+      serve(settings);
+    } catch (const std::system_error& error) {
+      if (error.code() != std::errc::resource_unavailable_try_again) throw;
+      throw Error("cannot start the server's threads: raise the limit on memory or processes (ulimit -v, ulimit -u)");
+    }
+    return exit_done;
+  }
+
+ private:
+  void serve(const web::SiteOptions& settings) const {
     const sigset_t signals = hold_ending_signals();
     web::Site site(settings);
     const web::Server server(site, host_, port_);
     write_output(server.url() + '\n');
     flush_output();
-    print_message("Serving the tables in " + options.dir.string() + ". Open that URL; Ctrl-C ends the server.");
+    print_message("Serving the tables in " + settings.build.dir.string() + ". Open that URL; Ctrl-C ends the server.");
     int signal = 0;
     sigwait(&signals, &signal);
-    return exit_done;
+    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);  // a second one does not wait for a long report
   }
 
- private:
   std::string host_ = "127.0.0.1";
   int port_ = 9000;
   bool no_build_ = false;
