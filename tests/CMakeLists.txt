@@ -14,12 +14,15 @@ set_target_properties(test_headers PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_compile_options(test_headers PRIVATE -O0 ${CMAKE_CXX_COMPILE_OPTIONS_PIE})  # as for a program
 target_precompile_headers(test_headers PRIVATE <gmock/gmock.h> <fmt/format.h> <filesystem> <fstream> <random> <thread>)
 
+add_library(skip_guard OBJECT support/skip_guard.cpp)
+target_link_libraries(skip_guard PRIVATE GTest::gtest)
+
 # A suite is every source file of one folder under tests/.
 function(ducktb_suite name)
   file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cpp)
   add_executable(${name}_tests ${sources})
   set_property(GLOBAL APPEND PROPERTY ducktb_suites ${name}_tests)
-  target_link_libraries(${name}_tests PRIVATE GTest::gmock_main ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE GTest::gmock_main skip_guard ${ARGN})
   target_compile_definitions(${name}_tests PRIVATE DUCKTB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                    DUCKTB_BINARY_DIR="${PROJECT_BINARY_DIR}"
                                                    $<$<CONFIG:Sanitize>:DUCKTB_SANITIZED>)
@@ -52,10 +55,19 @@ add_dependencies(analysis_tests ducktb)
 # These compare millions of values, which a sanitizer would take too long over.
 if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
   find_package(OpenMP REQUIRED COMPONENTS CXX)
-  find_library(GAVIOTA_LIBRARY gaviotatb REQUIRED)
-  find_path(GAVIOTA_DIR kpk.gtb.cp4 PATHS /usr/share/gaviotatb/gtb4 REQUIRED)
-  ducktb_suite(answers ducktb_analysis ducktb_builder OpenMP::OpenMP_CXX ${GAVIOTA_LIBRARY})
-  target_compile_definitions(answers_tests PRIVATE DUCKTB_GAVIOTA_DIR="${GAVIOTA_DIR}")
+  ducktb_suite(answers ducktb_analysis ducktb_builder OpenMP::OpenMP_CXX)
+  # A conda compiler sees none of the system's libraries, even where CMake does.
+  include(CheckIncludeFileCXX)
+  unset(HAS_GAVIOTA_HEADER CACHE)
+  check_include_file_cxx(gtb-probe.h HAS_GAVIOTA_HEADER)
+  find_path(GAVIOTA_DIR kpk.gtb.cp4 PATHS /usr/share/gaviotatb/gtb4)
+  if(HAS_GAVIOTA_HEADER AND GAVIOTA_DIR)
+    target_link_libraries(answers_tests PRIVATE gaviotatb)
+    target_compile_definitions(answers_tests PRIVATE DUCKTB_GAVIOTA_DIR="${GAVIOTA_DIR}")
+  else()
+    message(STATUS "The comparison with Gaviota's tables is left out (it needs libgaviotatb-dev and gaviotatb)")
+    set_source_files_properties(answers/gaviota_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  endif()
   # The longest suite starts first. Its threads share the cores with other suites, and so must not spin.
   set_tests_properties(answers PROPERTIES COST 100 ENVIRONMENT OMP_WAIT_POLICY=passive)
   add_test(NAME expected COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-expected --ducktb $<TARGET_FILE:ducktb>

@@ -2,7 +2,7 @@
 # What the checks of kernels, ranks and Slurm share: the programs, a folder that is removed at the end, and helpers.
 set -euo pipefail
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 ducktb=${DUCKTB:-$root/build/ducktb}
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -20,6 +21,12 @@ class Run:
     entries: int = 0
     file_bytes: int = 0
     phases: dict[str, float] = field(default_factory=dict)
+    cpu: float = 0
+
+
+def cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 @dataclass
@@ -35,12 +42,12 @@ class Builder:
         return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
 
     def build(self, words: Sequence[str], rules: str = "duck", threads: int = 1) -> Run:
-        began = time.perf_counter()
+        began, cpu_before = time.perf_counter(), cpu_of_children()
         process = self.start(words, rules, threads)
         output = process.communicate()[0]
         if process.returncode != 0:
             sys.exit(f"{process.args!r} failed: run it to see why")
-        run = Run(time.perf_counter() - began)
+        run = Run(time.perf_counter() - began, cpu=cpu_of_children() - cpu_before)
         report = json.loads(output)
         run.peak_bytes = report["peak_memory"]
         for table in (table for table in report["tables"] if table["built"]):
@@ -51,6 +58,13 @@ class Builder:
         # The peers count reading the smaller tables as solving, so this does too.
         run.solving = run.phases.get("set_up", 0) + run.phases.get("solving", 0)
         return run
+
+    def read(self, command: str, material: str) -> Run:
+        """Times a command that reads a finished Duck table, on one thread."""
+        began, cpu_before = time.perf_counter(), cpu_of_children()
+        subprocess.run([str(self.program), command, material, "--dir", str(self.folder), "--threads", "1"],
+                       capture_output=True, check=True)
+        return Run(time.perf_counter() - began, cpu=cpu_of_children() - cpu_before)
 
     def path(self, material: str, rules: str = "duck") -> Path:
         return self.folder / rules / f"{material}.h5"

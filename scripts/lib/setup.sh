@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# Installing and compiling, for the scripts that source this file. It prints to standard error alone.
+# Installing, compiling and testing, for the scripts that source this file. All but CTest print to standard error.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -69,7 +69,9 @@ configure() {
   local folder=$1 first=()
   shift
   [[ -f $folder/CMakeCache.txt ]] || first=(-G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
-  quietly cmake -S "$root" -B "$folder" "${first[@]}" "$@"
+  mkdir -p "$folder"
+  cmake -S "$root" -B "$folder" "${first[@]}" "$@" </dev/null >"$folder/configure.log" 2>&1 ||
+    { cat "$folder/configure.log" >&2; return 1; }
 }
 
 # compile FOLDER [TARGET...]
@@ -78,3 +80,9 @@ compile() {
   shift
   cmake --build "$folder" --parallel "$(compile_jobs)" ${1:+--target} "$@" </dev/null >&2
 }
+
+# run_tests FOLDER [CTEST_OPTION...]
+run_tests() { ctest --test-dir "$1" --output-on-failure --no-tests=error --parallel "$(compile_jobs)" "${@:2}"; }
+
+# name_skipped_tests FOLDER [LOG...], after run_tests. In CI it fails if there are any.
+name_skipped_tests() { "$root/scripts/checks/skipped.sh" "$1/Testing/Temporary/LastTest.log" "${@:2}"; }

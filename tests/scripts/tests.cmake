@@ -1,0 +1,1 @@
+ducktb_suite(scripts)
