@@ -190,6 +190,8 @@ TEST_F(LimitedServe, WorksInAGigabyteOfAddresses) {
   ASSERT_TRUE(start("ulimit -v 1024000"));
   for (int request = 0; request < 50; ++request)
     EXPECT_THAT(LoopbackClient(port()).ask("GET /api/tables"), EndsWith("\r\n[]"));
+  const std::string status = testing::read_file(fmt::format("/proc/{}/status", serve->id()));
+  EXPECT_LT(std::stoul(status.substr(status.find("VmSize:") + 7)), 700'000) << "KiB: too few are left for tables";
 }
 
 TEST_F(LimitedServe, SaysSoWhenItsThreadsCannotStart) {

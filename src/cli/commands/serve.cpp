@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 #include <string>
 #include <system_error>
@@ -52,6 +54,7 @@ class ServeCommand final : public Command {
 
  private:
   void serve(const web::SiteOptions& settings) const {
+    ::mallopt(M_ARENA_MAX, 4);  // else each thread reserves 64 MiB, and leaves none under `ulimit -v`
     const sigset_t signals = hold_ending_signals();
     web::Site site(settings);
     const web::Server server(site, host_, port_);
