@@ -1,1 +1,2 @@
-ducktb_layer(base USES fmt::fmt)
+find_package(Iconv REQUIRED)
+ducktb_layer(base USES fmt::fmt Iconv::Iconv)

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "chess/fen_fields.h"
 #include "chess/moves.h"
 #include "chess/notation.h"
 
@@ -14,8 +16,10 @@ namespace {
 
 constexpr int max_counter = 99999;
 
+constexpr std::string_view duck_letters = "*$@";
+
 void place(Position& position, char letter, Square square) {
-  if (letter == '*') {
+  if (is_one_of(letter, duck_letters)) {
     if (position.duck != no_square) throw InputError("the FEN has two Ducks; keep one '*'");
     position.duck = square;
   } else if (position.size == Position::max_men) {
@@ -32,7 +36,7 @@ void read_rank(Position& position, std::string_view text, int rank) {
       file += letter - '0';
       continue;
     }
-    if (letter != '*' && !is_upper(to_upper(letter)))
+    if (!is_one_of(letter, duck_letters) && !is_upper(to_upper(letter)))
       throw InputError(fmt::format("{} on rank {} of the FEN is not a piece", excerpt({&letter, 1}), rank + 1));
     if (file < 8) place(position, letter, square_at(file, rank));
     ++file;
@@ -61,11 +65,37 @@ Color read_side(std::string_view field) {
   return side == "w" ? white : black;
 }
 
-void check_castling(std::string_view field) {
-  if (field.find_first_not_of('-') == std::string_view::npos) return;
-  if (lower_case(field).find_first_not_of("kqabcdefgh-") == std::string::npos)
-    throw InputError(fmt::format("tables hold no castling rights; write '-' for {}", excerpt(field)));
-  throw InputError(fmt::format("the FEN's castling field is {}, not '-'", excerpt(field)));
+bool stands(const Position& position, char kind, Color color, Square square) {
+  const int index = position.index_at(square);
+  return index >= 0 && position.slots[index].kind == kind && position.slots[index].color == color;
+}
+
+// A right whose king or rook is not at home means nothing, and is left out.
+Bitboard read_castling_rights(const Position& position, std::string_view field) {
+  Bitboard rooks = 0;
+  for (const char letter : field) {
+    if (letter == '-') continue;
+    const char side = to_lower(letter);
+    if (!is_one_of(side, "kqabcdefgh"))
+      throw InputError(fmt::format("the FEN's castling field is {}, not '-' or some of KQkq", excerpt(field)));
+    const Color color = is_upper(letter) ? white : black;
+    const int file = side == 'k' ? 7 : side == 'q' ? 0 : side - 'a';
+    const Square rook = square_at(file, rank_of(king_home(color)));
+    if (!stands(position, 'R', color, rook)) continue;
+    if ((file == 0 || file == 7) && stands(position, 'K', color, king_home(color))) {
+      rooks |= bit(rook);
+    } else if (side <= 'h' && rank_of(lowest(position.kings(color))) == rank_of(rook)) {
+      throw InputError(fmt::format("the castling rights {} are those of Chess960; write '-'", excerpt(field)));
+    }
+  }
+  return rooks;
+}
+
+std::string castling_field(const Position& position) {
+  std::string field;
+  for (const auto& [letter, rook] : {std::pair{'K', 7}, {'Q', 0}, {'k', 63}, {'q', 56}})
+    if (contains(position.castling, rook)) field += letter;
+  return field.empty() ? "-" : field;
 }
 
 int read_counter(std::string_view field, std::string_view name, int least) {
@@ -93,21 +123,48 @@ Bitboard passers_over(const Variant& variant, const Position& position, Square p
   return contains(position.occupied(), passed) ? 0 : passers;
 }
 
+// Whether the field fits a Berolina pawn that the FEN calls P.
+bool means_berolina(const Position& position, Square passed, Square passer) {
+  const Color mover = position.to_move;
+  const Square behind = passed + (mover == white ? -8 : 8);
+  if (passer == no_square && !stands(position, 'P', mover, behind)) return false;
+  return std::ranges::any_of(position.men(), [&](const Man& man) {
+    return man.kind == 'P' && man.color != mover && (passer == no_square || man.square == passer) &&
+           rank_of(man.square) == rank_of(behind) && contains(neighbours(behind), man.square);
+  });
+}
+
+// One square is the one passed. Of two, in either order, the other is the pawn's.
 void read_en_passant(const Variant& variant, Position& position, std::string_view field) {
   if (field.empty() || field == "-") return;
+  const auto refuse = [&](std::string_view reason) {
+    throw InputError(fmt::format("the FEN's en passant field is {}, {}", excerpt(field), reason));
+  };
+  const auto can_be_passed = [](Square square) { return rank_of(square) == 2 || rank_of(square) == 5; };
   const std::string text = lower_case(field);
-  const std::optional<Square> passed = parse_square(text.substr(0, 2));
-  const std::optional<Square> passer = text.size() > 2 ? parse_square(text.substr(2)) : no_square;
-  if (!passed || !passer)
-    throw InputError(fmt::format("the FEN's en passant field is {}, not a square or '-'", excerpt(field)));
-  Bitboard passers = passers_over(variant, position, *passed);
-  if (*passer != no_square) passers &= bit(*passer);
-  if (passers == 0 || position.duck == *passed) return;
+  Square passed = parse_square(text.substr(0, 2)).value_or(no_square);
+  Square passer = text.size() > 2 ? parse_square(text.substr(2)).value_or(no_square) : no_square;
+  if (passed == no_square || (text.size() > 2 && passer == no_square)) refuse("not a square or '-'");
+  if (can_be_passed(passer)) std::swap(passed, passer);
+  if (!can_be_passed(passed)) refuse("but a pawn passes a square of rank 3 or 6; give that square, or '-'");
+  if (means_berolina(position, passed, passer))
+    refuse("which fits a Berolina pawn, but P is an ordinary one; write Y and y for Berolina pawns");
+
+  Bitboard passers = passers_over(variant, position, passed);
+  if (passer != no_square) {
+    const int index = position.index_at(passer);
+    if (index < 0 || position.slots[index].color == position.to_move ||
+        !ends_double_step(variant, position.slots[index], passed))
+      refuse(
+          fmt::format("but no P or Y has just passed {} to {}; write '-'", square_name(passed), square_name(passer)));
+    passers &= bit(passer);
+  }
+  if (passers == 0 || position.duck == passed) return;
   if (more_than_one(passers)) {
     throw InputError(fmt::format("two pawns may have passed {0}; add the pawn's square, as in {0}{1}", text,
                                  square_name(lowest(passers))));
   }
-  position.passed = *passed;
+  position.passed = passed;
   position.passer = lowest(passers);
 }
 
@@ -155,23 +212,34 @@ std::string en_passant_field(const Position& position) {
 
 }  // namespace
 
-Position parse_fen(const Variant& variant, std::string_view text) { return parse_fen(variant, split_fen(text)); }
-
-Position parse_fen(const Variant& variant, const FenFields& fields) {
+Position parse_game_fen(const Variant& variant, std::string_view text) {
+  const FenFields fields = split_fen(text);
   Position position;
   read_board(position, fields.board);
   position.to_move = read_side(fields.side);
-  check_castling(fields.castling);
+  position.castling = read_castling_rights(position, fields.castling);
   position.clock = read_counter(fields.clock, "move clock", 0);
   position.move_number = read_counter(fields.move_number, "move number", 1);
+  if (!variant.pieces.has('D') && is_one_of('d', lower_case(fields.board)))
+    throw InputError("unknown piece D: the Duck is written '*', not 'd'; define a piece with --piece D=BETZA");
   check_position(variant, position);
   read_en_passant(variant, position, fields.en_passant);
+  return position;
+}
+
+Position parse_fen(const Variant& variant, std::string_view text) {
+  const Position position = parse_game_fen(variant, text);
+  if (position.castling != 0 && position.has_both_kings())
+    throw InputError(fmt::format("tables hold no castling rights; write '-' for '{}'", castling_field(position)));
   return position;
 }
 
 void check_position(const Variant& variant, const Position& position) {
   std::array<std::string, 2> kinds;
   for (const Man& man : position.men()) kinds[man.color] += man.kind;
+  // A Duck game ends with the loser to move, and its king gone.
+  if (variant.has_duck() && position.kings(position.to_move) == 0 && position.kings(~position.to_move) != 0)
+    kinds[position.to_move] += 'K';
   variant.check_men(kinds[white], kinds[black]);
   check_squares(variant, position);
   if (position.passed != no_square &&
@@ -184,8 +252,8 @@ void check_position(const Variant& variant, const Position& position) {
 }
 
 std::string to_fen(const Position& position) {
-  return fmt::format("{} {} - {} {} {}", board_field(position), position.to_move == white ? 'w' : 'b',
-                     en_passant_field(position), position.clock, position.move_number);
+  return fmt::format("{} {} {} {} {} {}", board_field(position), position.to_move == white ? 'w' : 'b',
+                     castling_field(position), en_passant_field(position), position.clock, position.move_number);
 }
 
 }  // namespace ducktb

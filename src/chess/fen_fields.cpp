@@ -9,14 +9,11 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "chess/fen.h"
+#include "chess/fen4.h"
 
 namespace ducktb {
 namespace {
 
-constexpr std::string_view field_gaps = " _";
-constexpr std::string_view column_gaps = "\t,;|\"'`[]\r\n";
-
-// What word processors and web pages make of spaces, quotes and dashes.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 10> look_alikes{{{"\uFEFF", ""},
                                                                                      {"\u200B", ""},
                                                                                      {"\u00A0", " "},
@@ -28,6 +25,15 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 10> look_ali
                                                                                      {"\u2013", "-"},
                                                                                      {"\u2014", "-"}}};
 
+// A last word that is no field, or the first of an EPD's operations, which may lack their semicolon if they are common.
+bool ends_fields(std::string_view word, bool semicolon_follows) {
+  constexpr std::array<std::string_view, 13> known{"1-0", "0-1", "1/2-1/2", "*",  "bm",   "am",  "id",
+                                                   "ce",  "dm",  "pv",      "c0", "hmvc", "fmvn"};
+  return std::ranges::find(known, word) != known.end() || (semicolon_follows && is_lower(to_lower(word[0])));
+}
+
+}  // namespace
+
 std::string without_look_alikes(std::string_view text) {
   std::string plain(text);
   for (const auto& [fancy, simple] : look_alikes)
@@ -36,68 +42,42 @@ std::string without_look_alikes(std::string_view text) {
   return plain;
 }
 
-struct Word {
-  std::string_view text;
-  bool starts_column;
-};
-
-std::vector<Word> words_of(std::string_view text) {
-  std::vector<Word> words;
-  bool starts_column = false;
-  std::size_t start = 0;
-  for (std::size_t at = 0; at <= text.size(); ++at) {
-    const bool ends_column = at == text.size() || is_one_of(text[at], column_gaps);
-    if (!ends_column && !is_one_of(text[at], field_gaps)) continue;
-    if (at > start) {
-      words.push_back({text.substr(start, at - start), starts_column});
-      starts_column = false;
-    }
-    starts_column |= ends_column;
-    start = at + 1;
-  }
+std::vector<std::string_view> words_of(std::string_view text, std::string_view gaps) {
+  std::vector<std::string_view> words;
+  for (std::size_t start = text.find_first_not_of(gaps); start != std::string_view::npos;
+       start = text.find_first_not_of(gaps, start + words.back().size()))
+    words.push_back(text.substr(start, text.find_first_of(gaps, start) - start));
   return words;
 }
-
-// Drops what stands before the board: other columns, or the word "fen".
-void drop_label(std::vector<Word>& words) {
-  const auto is_board = [](const Word& word) { return std::ranges::count(word.text, '/') >= 7; };
-  const auto board = std::ranges::find_if(words, is_board);
-  if (board == words.end() || board == words.begin()) return;
-  if (board->starts_column || lower_case((board - 1)->text).starts_with("fen")) words.erase(words.begin(), board);
-}
-
-// An EPD opcode, or a remark after the FEN.
-bool is_remark(std::string_view word) {
-  return word[0] == '#' || (word.size() > 1 && is_lower(to_lower(word[0])) && is_lower(to_lower(word[1])));
-}
-
-// Some tools put tabs or commas between a FEN's own fields, so the first gap tells which kind ends the FEN.
-bool ends_fen(const std::vector<Word>& words, std::size_t index) {
-  const Word& word = words[index];
-  if (word.text[0] == '#' || (index >= 4 && is_remark(word.text))) return true;
-  if (index < 2 || !word.starts_column) return false;
-  if (words[1].starts_column) return word.text.find_first_not_of("KQkq") != std::string::npos && is_remark(word.text);
-  return true;
-}
-
-}  // namespace
 
 FenFields split_fen(std::string_view text) {
   if (text.size() > max_fen_length) throw InputError(fmt::format("the FEN is longer than {} bytes", max_fen_length));
   const std::string plain = without_look_alikes(text);
-  std::vector<Word> words = words_of(plain);
-  drop_label(words);
+  text = trimmed(plain);
+  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  if (!find_fen4(text).empty()) return split_fen4(text);
+
+  std::vector<std::string_view> words = words_of(text, " _\t\r\n\"'`;");
+  const auto board = std::ranges::find_if(words, looks_like_board);
+  if (board != words.begin() && board != words.end() && lower_case(*(board - 1)).starts_with("fen"))
+    words.erase(words.begin(), board);
 
   FenFields fields;
   const std::array slots{&fields.board,      &fields.side,  &fields.castling,
                          &fields.en_passant, &fields.clock, &fields.move_number};
   std::size_t next = 0;
-  for (; next < std::min(slots.size(), words.size()) && !ends_fen(words, next); ++next) *slots[next] = words[next].text;
-  if (next + 1 < words.size() && words[next].text == "moves" && !words[next].starts_column)
-    throw InputError("moves follow the FEN; give the FEN of the position that they lead to");
-  for (; next + 1 < words.size(); ++next) {
-    if (words[next].text == "hmvc") fields.clock = words[next + 1].text;
-    if (words[next].text == "fmvn") fields.move_number = words[next + 1].text;
+  for (; next < words.size() && !words[next].starts_with('#'); ++next) {
+    const std::string_view word = words[next];
+    if (word == "moves") throw InputError("moves follow the FEN; give the FEN of the position that they lead to");
+    if (next >= 4 && ends_fields(word, text.find(';', word.data() - text.data()) != std::string_view::npos)) break;
+    if (next == slots.size() && !looks_like_board(fields.board)) break;
+    if (next == slots.size())
+      throw InputError(fmt::format("{} follows the FEN's six fields; remove it, or put # before it", excerpt(word)));
+    *slots[next] = word;
+  }
+  for (; next + 1 < words.size() && !words[next].starts_with('#'); ++next) {
+    if (words[next] == "hmvc") fields.clock = words[next + 1];
+    if (words[next] == "fmvn") fields.move_number = words[next + 1];
   }
   return fields;
 }

@@ -16,7 +16,8 @@ Move move_along(const Step& step, bool pawn, bool capture) {
           .capture = capture,
           .en_passant = false,
           .double_step = pawn && std::abs(rank_of(step.to) - rank_of(step.from)) == 2,
-          .pawn_move = pawn};
+          .pawn_move = pawn,
+          .castling = false};
 }
 
 // A move with several paths is stopped only by a Duck that stands on them all.
@@ -83,8 +84,37 @@ void add_pawn_moves(const Variant& variant, const Position& position, const Man&
                      .capture = true,
                      .en_passant = true,
                      .double_step = false,
-                     .pawn_move = true});
+                     .pawn_move = true,
+                     .castling = false});
   }
+}
+
+void add_castlings(const Position& position, const Occupancy& occupancy, MoveList& moves) {
+  const Square king = king_home(position.to_move);
+  for (const Square rook : SquaresOf(position.castling & occupancy.own)) {
+    Move move{};
+    move.blockers = bit(std::max(king, rook)) - bit(std::min(king, rook) + 1);
+    move.from = king;
+    move.to = rook > king ? king + 2 : king - 2;
+    move.castling = true;
+    if ((move.blockers & occupancy.all) == 0) moves.push_back(move);
+  }
+}
+
+Square castling_rook(const Move& move) { return square_at(move.to > move.from ? 7 : 0, rank_of(move.from)); }
+
+// The rights that a move leaves.
+Bitboard castling_after(const Position& position, const Move& move) {
+  Bitboard lost = bit(move.from) | bit(move.to);
+  for (const Color color : {white, black})
+    if (contains(lost, king_home(color))) lost |= bit(king_home(color) - 4) | bit(king_home(color) + 3);
+  return position.castling & ~lost;
+}
+
+bool castles_out_of_or_through_check(const Variant& variant, const Position& position, const Move& move) {
+  Position halfway = position;
+  halfway.slots[halfway.index_at(move.from)].square = (move.from + move.to) / 2;
+  return in_check(variant, position, position.to_move) || in_check(variant, halfway, position.to_move);
 }
 
 bool is_attacked(const Variant& variant, const Position& position, Square square, Color by) {
@@ -112,6 +142,7 @@ MoveList piece_moves(const Variant& variant, const Position& position) {
       add_piece_moves(variant.pieces[man.kind], man, occupancy, moves);
     }
   }
+  add_castlings(position, occupancy, moves);
   return moves;
 }
 
@@ -119,6 +150,7 @@ MoveList legal_moves(const Variant& variant, const Position& position) {
   MoveList moves = piece_moves(variant, position);
   const auto is_forbidden = [&](const Move& move) {
     if (variant.has_duck()) return (move.blockers & duck_bit(position)) != 0;
+    if (move.castling && castles_out_of_or_through_check(variant, position, move)) return true;
     return in_check(variant, play(variant, position, move), position.to_move);
   };
   moves.truncate(position.has_both_kings() ? std::remove_if(moves.begin(), moves.end(), is_forbidden) : moves.begin());
@@ -138,6 +170,10 @@ Position play(const Variant& variant, const Position& position, const Move& move
   Man& mover = next.slots[next.index_at(move.from)];
   mover.square = move.to;
   if (move.promotion != 0) mover.kind = move.promotion;
+  if (position.castling != 0) {
+    if (move.castling) next.slots[next.index_at(castling_rook(move))].square = (move.from + move.to) / 2;
+    next.castling = castling_after(position, move);
+  }
   next.to_move = ~position.to_move;
   next.duck = next.passed = next.passer = no_square;
   next.clock = move.capture || move.pawn_move ? 0 : position.clock + 1;
@@ -159,8 +195,7 @@ Position play(const Variant& variant, const Position& position, const Turn& turn
 
 Bitboard duck_squares(const Variant& variant, const Position& position, const Move& move) {
   if (!variant.has_duck()) return 0;
-  const Bitboard vacated = bit(move.from) | (move.en_passant ? bit(position.passer) : 0);
-  return ~((position.occupied() & ~vacated) | bit(move.to) | duck_bit(position));
+  return ~(play(variant, position, move).occupied() | duck_bit(position));
 }
 
 MoveList unmoves(const Variant& variant, const Position& position) {

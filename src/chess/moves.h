@@ -18,6 +18,7 @@ struct Move {
   bool en_passant;
   bool double_step;
   bool pawn_move;
+  bool castling;  // `from` and `to` are the king's
   bool operator==(const Move&) const = default;
 };
 
@@ -47,6 +48,9 @@ class MoveList {
   std::array<Move, capacity> moves_;
   int size_ = 0;
 };
+
+// Where a side's king starts, and has to be to castle.
+constexpr Square king_home(Color color) { return square_at(4, color == white ? 0 : 7); }
 
 // Every move, each once, as if there were no Duck and no check. King captures are among them.
 MoveList piece_moves(const Variant& variant, const Position& position);

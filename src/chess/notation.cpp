@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "chess/fen.h"
+#include "chess/game.h"
 
 namespace ducktb {
 namespace {
@@ -40,6 +41,21 @@ std::string san_origin(const Variant& variant, const Position& position, const M
   return same_rank ? origin : origin.substr(1);
 }
 
+std::string san_piece_leg(const Variant& variant, const Position& position, const Move& move) {
+  if (move.castling) return move.to > move.from ? "O-O" : "O-O-O";
+  const char kind = kind_on(position, move.from);
+  std::string san;
+  if (kind != 'P') {
+    san = kind + san_origin(variant, position, move);
+  } else if (move.capture) {
+    san = square_name(move.from).substr(0, 1);
+  }
+  if (move.capture) san += 'x';
+  san += square_name(move.to);
+  if (move.promotion != 0) san += {'=', move.promotion};
+  return san;
+}
+
 std::string_view pgn_variant(const Variant& variant, const Position& start) {
   if (variant.has_duck()) return "Duck";
   const bool standard = count(start.kings(white) | start.kings(black)) == 2 &&
@@ -65,33 +81,16 @@ std::string to_uci(const Turn& turn) { return piece_leg(turn.move) + promotion_l
 std::string to_xboard(const Turn& turn) { return piece_leg(turn.move) + duck_leg(turn) + promotion_letter(turn.move); }
 
 std::string to_san(const Variant& variant, const Position& position, const Turn& turn) {
-  const Move& move = turn.move;
-  const char kind = kind_on(position, move.from);
-  std::string san;
-  if (kind != 'P') {
-    san = kind + san_origin(variant, position, move);
-  } else if (move.capture) {
-    san = square_name(move.from).substr(0, 1);
-  }
-  if (move.capture) san += 'x';
-  san += square_name(move.to);
-  if (move.promotion != 0) san += {'=', move.promotion};
+  std::string san = san_piece_leg(variant, position, turn.move);
   if (variant.has_duck()) return turn.duck == no_square ? san : san + ',' + square_name(turn.duck);
-  const Position next = play(variant, position, move);
+  const Position next = play(variant, position, turn.move);
   if (in_check(variant, next, next.to_move)) san += legal_moves(variant, next).empty() ? '#' : '+';
   return san;
 }
 
 std::string_view game_result(const Variant& variant, const Position& position) {
-  const auto won_by = [](Color color) { return color == white ? "1-0" : "0-1"; };
-  switch (game_end(variant, position)) {
-    case GameEnd::none:
-      return "*";
-    case GameEnd::stalemate:
-      return variant.has_duck() ? won_by(position.to_move) : "1/2-1/2";
-    default:
-      return won_by(~position.to_move);
-  }
+  const std::optional<GameResult> result = result_on_board(variant, position);
+  return result ? result->score : "*";
 }
 
 std::string to_pgn(const Variant& variant, const Position& start, std::span<const Turn> turns) {

@@ -13,7 +13,7 @@ std::string square_name(Square square);
 
 // "e7e8q,e8e7". A turn with no Duck square gives the first leg alone.
 std::string to_uci(const Turn& turn);
-// "e8=Q,e7".
+// "e8=Q,e7", "O-O,h6".
 std::string to_san(const Variant& variant, const Position& position, const Turn& turn);
 // "e7e8,e8e7q".
 std::string to_xboard(const Turn& turn);

@@ -25,7 +25,8 @@ struct Position {
   // Set only while a pawn stands ready to take en passant: the square passed, and where the passer now is.
   Square passed = no_square;
   Square passer = no_square;
-  int clock = 0;  // plies since a capture or pawn move
+  Bitboard castling = 0;  // the rooks that may still castle; no table holds a position with any
+  int clock = 0;          // plies since a capture or pawn move
   int move_number = 1;
 
   std::span<Man> men() { return {slots.data(), static_cast<std::size_t>(size)}; }

@@ -16,6 +16,7 @@ struct WrittenTurn {
   int from_rank = -1;
   Square to = no_square;
   char promotion = 0;
+  bool castling = false;
   Square duck_from = no_square;
   Square duck = no_square;
 };
@@ -47,7 +48,18 @@ void take_promotion(std::string_view& text, WrittenTurn& written) {
   take_any(text, "=");
 }
 
-bool read_piece_leg(std::string_view text, WrittenTurn& written) {
+bool read_castling(std::string_view text, Color mover, WrittenTurn& written) {
+  take_any(text, "+#!? ");
+  std::string leg = lower_case(text);
+  std::ranges::replace(leg, '0', 'o');
+  if (leg != "o-o" && leg != "o-o-o") return false;
+  written.castling = true;
+  written.to = king_home(mover) + (leg == "o-o" ? 2 : -2);
+  return true;
+}
+
+bool read_piece_leg(std::string_view text, Color mover, WrittenTurn& written) {
+  if (read_castling(text, mover, written)) return true;
   take_promotion(text, written);
   written.to = take_square(text);
   take_any(text, "x-:");
@@ -82,7 +94,7 @@ class TurnReader {
 
   Move read_move() {
     const std::size_t gap = text_.find_first_of(",@");
-    if (!read_piece_leg(text_.substr(0, gap), written_) ||
+    if (!read_piece_leg(text_.substr(0, gap), position_.to_move, written_) ||
         (gap != std::string_view::npos && !read_duck_leg(text_.substr(gap + 1), written_)))
       refuse(variant_.has_duck() ? "write a turn as e2e4,e4e5 or e4,e5" : "write a move as e2e4 or e4");
     if (game_end(variant_, position_) != GameEnd::none) refuse("the game is over");
@@ -95,7 +107,8 @@ class TurnReader {
   // Leaves the promotion aside.
   bool fits(const Move& move) const {
     const char kind = position_.slots[position_.index_at(move.from)].kind;
-    return move.to == written_.to && (written_.kind == 0 || written_.kind == kind) &&
+    return move.to == written_.to && (move.castling || !written_.castling) &&
+           (written_.kind == 0 || written_.kind == kind) &&
            (written_.from_file < 0 || written_.from_file == file_of(move.from)) &&
            (written_.from_rank < 0 || written_.from_rank == rank_of(move.from)) &&
            (written_.kind != 'P' || written_.from_file >= 0 || !move.capture);
@@ -112,12 +125,23 @@ class TurnReader {
     return *found;
   }
 
+  bool means_castling() const {
+    const Square home = king_home(position_.to_move);
+    return written_.castling ||
+           (square_at(written_.from_file, written_.from_rank) == home &&
+            contains(position_.kings(position_.to_move), home) && (written_.to == home + 2 || written_.to == home - 2));
+  }
+
   std::string why_no_move() const {
     const auto is_meant = [&](const Move& move) { return fits(move); };
     const auto is_written = [&](const Move& move) { return fits(move) && move.promotion == written_.promotion; };
     const MoveList moves = piece_moves(variant_, position_);
-    if (std::ranges::any_of(moves, is_written))
-      return variant_.has_duck() ? "the Duck is in the way" : "it leaves the king in check";
+    if (const Move* written = std::ranges::find_if(moves, is_written); written != moves.end()) {
+      if (variant_.has_duck()) return "the Duck is in the way";
+      return written->castling ? "the king may not castle out of, through or into check"
+                               : "it leaves the king in check";
+    }
+    if (means_castling()) return "the right to castle is lost, or the way is not free";
     const Move* meant = std::ranges::find_if(moves, is_meant);
     if (meant == moves.end()) return fmt::format("{} has no such move", name_of(position_.to_move));
     if (meant->promotion == 0) return "it is not a promotion";

@@ -21,6 +21,8 @@ constexpr std::string_view name_of(Color color) { return color == white ? "White
 
 enum class Rules : std::uint8_t { duck, orthodox };
 
+constexpr int fifty_move_plies = 100;
+
 constexpr int file_of(Square square) { return square & 7; }
 constexpr int rank_of(Square square) { return square >> 3; }
 constexpr Square square_at(int file, int rank) { return rank * 8 + file; }

@@ -15,6 +15,9 @@ namespace {
 // Each ply of a variation may cost cold probes, and the clock is running.
 constexpr std::size_t variation_plies = 16;
 
+// For a win that the 50-move rule may undo: better than a draw, but nothing that an interface would adjudicate.
+constexpr int uncertain_centipawns = 100;
+
 class BuildNotes final : public BuildObserver {
  public:
   explicit BuildNotes(const LineSink& note) : note_(note) {}
@@ -32,98 +35,106 @@ class BuildNotes final : public BuildObserver {
   std::mutex mutex_;
 };
 
-Advice advice_from(const Tablebase& tables, const Position& position) {
-  return {&tables, value_of(tables, position), rate_moves(tables, position)};
-}
-
 }  // namespace
 
-std::vector<Turn> Advice::variation(const Position& position, const RatedTurn& first) const {
+std::vector<Turn> Advice::variation(Game game, const RankedMove& first) const {
   std::vector<Turn> line{first.turn};
-  Position now = position;
-  while (!first.score.is_draw() && line.size() < variation_plies) {
-    now = play(tables->variant(), now, line.back());
-    const std::optional<RatedTurn> best = best_turn(*tables, now);
-    if (!best) break;
-    line.push_back(best->turn);
-  }
+  game.play(first.turn);
+  if (plies(first) == 0) return line;
+  for (const RankedMove& move : ranker.play_out(game, aim_of(metric), variation_plies - 1)) line.push_back(move.turn);
   return line;
 }
 
-std::optional<int> Advice::mate_in(Score of_turn) const {
-  if (of_turn.is_draw() || tables->metric() != Metric::dtm) return std::nullopt;
-  const int moves = std::max(1, moves_to_mate(tables->variant().rules, of_turn));
-  return of_turn.is_win() ? moves : -moves;
+std::optional<int> Advice::mate_in(const Position& position, const RankedMove& move) const {
+  const bool decided = move.category == Category::win || move.category == Category::loss;
+  if (!decided || metric != Metric::dtm || !move.after.ends_in_time(play(ranker.variant(), position, move.turn).clock))
+    return std::nullopt;
+  const int moves = std::max(1, moves_to_mate(ranker.variant().rules, move.score(Metric::dtm).value()));
+  return move.category == Category::win ? moves : -moves;
 }
 
-int Advice::centipawns(Score of_turn) {
-  const int size = 20000 - std::min(of_turn.plies(), 10000);
-  return of_turn.is_draw() ? 0 : of_turn.is_win() ? size : -size;
+int Advice::centipawns(const RankedMove& move) const {
+  const int sign = move.category > Category::draw ? 1 : -1;
+  if (is_maybe(move.category)) return sign * uncertain_centipawns;
+  if (move.category != Category::win && move.category != Category::loss) return 0;
+  const Score depth = move.score(metric == Metric::dtm && move.after.dtz ? Metric::dtz : metric).value();
+  return sign * (20000 - std::min(depth.plies(), 10000));
 }
 
-const Tablebase& Advisor::tables(Rules rules, Metric metric) {
-  std::unique_ptr<Tablebase>& slot = tables_[{rules, metric}];
+int Advice::plies(const RankedMove& move) const {
+  return metric == Metric::wdl ? 0 : move.score(metric).value().plies();
+}
+
+const TablesAtHand& Advisor::tables(Rules rules) {
+  std::unique_ptr<TablesAtHand>& slot = tables_[rules];
   if (slot == nullptr) {
-    // One game uses two metrics at most.
-    slot =
-        std::make_unique<Tablebase>(std::vector{settings_.tables.dir}, Variant{rules, settings_.tables.variant.pieces},
-                                    metric, settings_.cache_bytes / 2);
+    slot = std::make_unique<TablesAtHand>(std::vector{settings_.tables.dir},
+                                          Variant{rules, settings_.tables.variant.pieces}, settings_.cache_bytes,
+                                          settings_.tables.metric);
   }
   return *slot;
 }
 
-void Advisor::build(Rules rules, const Material& material) {
+bool Advisor::may_build(const Position& position) const {
+  return settings_.may_build && position.size <= most_men_to_build;
+}
+
+void Advisor::build(const Game& game, Metric metric) {
   BuildNotes notes(note_);
   BuildOptions options = settings_.tables;
-  options.variant.rules = rules;
+  options.variant = game.variant();
+  options.metric = metric;
   options.observer = &notes;
+  const Material material = Material::of(game.position()).canonical();
   build_tables({&material, 1}, options);
 }
 
-Advice Advisor::advise_by_any_table(Rules rules, const Position& position) {
-  const Tablebase& preferred = tables(rules, settings_.tables.metric);
-  const Material material = Material::of(position).canonical();
+Advice Advisor::advise_by(const Game& game, Metric metric) {
+  const Ranker ranker = tables(game.variant().rules).ranker.requiring(metric);
+  return {ranker, metric, ranker.rank(game.position(), metric == Metric::dtm ? ranker.aim_in(game) : aim_of(metric))};
+}
+
+Advice Advisor::advise_by_any_table(const Game& game) {
   try {
-    return advice_from(preferred, position);
+    return advise_by(game, settings_.tables.metric);
   } catch (const MissingTable&) {
-    if (settings_.may_build && material.men() <= most_men_to_build) {
-      build(rules, material);
-      return advice_from(preferred, position);
+    if (may_build(game.position())) {
+      build(game, settings_.tables.metric);
+      return advise_by(game, settings_.tables.metric);
     }
-    for (const Metric metric : {Metric::dtm, Metric::dtz, Metric::dtc})
-      if (tables(rules, metric).has(material)) return advice_from(tables(rules, metric), position);
+    for (const Metric metric : {Metric::dtm, Metric::dtz, Metric::dtc, Metric::wdl})
+      if (tables(game.variant().rules)[metric].has(Material::of(game.position()))) return advise_by(game, metric);
     throw;
   }
 }
 
-Advice Advisor::heed_fifty_moves(Advice fastest, const Position& position) {
-  const Tablebase& own = *fastest.tables;
-  const bool ends_in_time = own.metric() == Metric::dtm && position.clock + fastest.score.plies() <= fifty_move_plies;
-  if (ends_in_time || own.metric() == Metric::dtz || fastest.score.is_draw() || fastest.turns.empty()) return fastest;
-  const Tablebase& dtz = tables(own.variant().rules, Metric::dtz);
-  const bool spoiled = fastest.score.is_win() && passes_fifty_moves(own, position, fastest.score);
-  if (!dtz.has(Material::of(position))) {
-    if (spoiled) note_("the 50-move rule may spoil this win; a table built with --metric dtz would heed it");
-    return fastest;
-  }
-  Advice safest = advice_from(dtz, position);
-  if (fastest.score.is_loss()) return safest.score.is_draw() ? safest : fastest;
-  if (!safest.score.is_win()) {
-    note_("best defence holds this position to a draw by the 50-move rule");
-    return fastest;
-  }
-  // The defender may leave the longest line for one that the rule saves, so the fastest turn is checked as well.
-  const bool keeps_win = value_of(dtz, play(own.variant(), position, fastest.turns.front().turn)).is_loss();
-  return !spoiled && keeps_win ? fastest : safest;
-}
-
-Advice Advisor::advise(const Game& game) {
+Advice Advisor::advise(const Game& game, bool every_move) {
   const Position& position = game.position();
-  if (game_end(game.variant(), position) == GameEnd::king_captured)
-    return {&tables(game.variant().rules, Metric::dtm), Score::loss(0), {}};
+  if (game_end(game.variant(), position) != GameEnd::none) {
+    const Ranker& ranker = tables(game.variant().rules).ranker;
+    return {ranker, Metric::dtm, ranker.rank(position)};
+  }
   Material::of(position).check(game.variant());
-  if (game.may_castle()) throw InputError("tables hold no castling rights");
-  return heed_fifty_moves(advise_by_any_table(game.variant().rules, position), position);
+  Advice advice = advise_by_any_table(game);
+  const auto is_open = [&] {
+    const auto& [rating, moves] = advice.ranking;
+    return is_maybe(rating.category) || (every_move && std::ranges::any_of(moves, is_maybe, &RankedMove::category));
+  };
+  if (is_open() && may_build(position)) {
+    try {
+      build(game, Metric::dtz);
+    } catch (const Error& error) {
+      note_(error.what());  // a folder that cannot be written to must not stop the game
+    }
+    advice = advise_by(game, advice.metric);
+  }
+  const Category category = advice.ranking.rating.category;
+  if (is_maybe(category))
+    note_(fmt::format("{}: the 50-move rule makes this not certain; a table built with --metric dtz would tell",
+                      name_of(category)));
+  if (category == Category::cursed_win || category == Category::blessed_loss)
+    note_("best defence holds this position to a draw by the 50-move rule");
+  return advice;
 }
 
 }  // namespace ducktb

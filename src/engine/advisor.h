@@ -4,24 +4,25 @@
 #include <memory>
 #include <vector>
 
-#include "engine/game.h"
 #include "engine/settings.h"
-#include "probe/best_moves.h"
+#include "probe/tables_at_hand.h"
 
 namespace ducktb {
 
-// What the tables say about a game's position.
+// What the tables say about a game's position, under the 50-move rule.
 struct Advice {
-  const Tablebase* tables;  // those that the scores come from
-  Score score;
-  std::vector<RatedTurn> turns;  // best first; none when the game is over
+  Ranker ranker;
+  Metric metric;  // whose depths are told
+  Ranking ranking;
 
   // The turn, and the start of best play after it.
-  std::vector<Turn> variation(const Position& position, const RatedTurn& first) const;
-  // Signed moves to mate, never 0. Empty for a draw, and where the tables do not count to mate.
-  std::optional<int> mate_in(Score of_turn) const;
-  // For a score that has no mate_in: far above any material, and higher the nearer the win.
-  static int centipawns(Score of_turn);
+  std::vector<Turn> variation(Game game, const RankedMove& first) const;
+  // Signed moves to mate, never 0. Empty unless the game is sure to end so soon.
+  std::optional<int> mate_in(const Position& position, const RankedMove& move) const;
+  // For a move that has no mate_in. A sure win is far above any material, and higher the nearer it is.
+  int centipawns(const RankedMove& move) const;
+  // 0 if there is no win or loss, or its depth is not known.
+  int plies(const RankedMove& move) const;
 };
 
 // Chooses the tables to play by, and builds small ones that are missing.
@@ -32,18 +33,20 @@ class Advisor {
   // `note` is told of builds and of the 50-move rule, by one thread at a time.
   Advisor(EngineSettings settings, LineSink note) : settings_(std::move(settings)), note_(std::move(note)) {}
 
-  // Throws Error, with the reason, for a position outside the tables.
-  Advice advise(const Game& game);
+  // Throws Error, with the reason, for a position outside the tables. With `every_move`, the results of the worse
+  // moves matter too.
+  Advice advise(const Game& game, bool every_move);
 
  private:
-  const Tablebase& tables(Rules rules, Metric metric);
-  Advice advise_by_any_table(Rules rules, const Position& position);
-  void build(Rules rules, const Material& material);
-  Advice heed_fifty_moves(Advice fastest, const Position& position);
+  const TablesAtHand& tables(Rules rules);
+  bool may_build(const Position& position) const;
+  void build(const Game& game, Metric metric);
+  Advice advise_by(const Game& game, Metric metric);
+  Advice advise_by_any_table(const Game& game);
 
   EngineSettings settings_;
   LineSink note_;
-  std::map<std::pair<Rules, Metric>, std::unique_ptr<Tablebase>> tables_;
+  std::map<Rules, std::unique_ptr<TablesAtHand>> tables_;
 };
 
 }  // namespace ducktb

@@ -18,6 +18,7 @@ class Engine {
   EngineSettings settings_;
   LineSink say_;
   std::unique_ptr<Protocol> protocol_;
+  bool speaks_uci_ = false;
 };
 
 }  // namespace ducktb

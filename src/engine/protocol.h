@@ -22,6 +22,9 @@ class Protocol {
 std::unique_ptr<Protocol> make_xboard_protocol(const EngineSettings& settings, const LineSink& say);
 std::unique_ptr<Protocol> make_uci_protocol(const EngineSettings& settings, const LineSink& say);
 
+// UCI skips the unknown words before a command. A line with no command stays whole.
+std::string_view from_uci_command(std::string_view line);
+
 // Throws InputError.
 std::size_t parse_multi_pv(std::string_view text);
 

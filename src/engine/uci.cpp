@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.h"
 #include "chess/notation.h"
@@ -126,33 +127,34 @@ class UciProtocol final : public Protocol {
   }
 
   void think(const GoRequest& request) {
-    Advice advice = advisor_.advise(*game_);
-    if (advice.turns.empty()) {
-      say_(advice.score.is_loss()  ? "info depth 0 score mate 0"
-           : advice.score.is_win() ? "info depth 0 score mate 1"
-                                   : "info depth 0 score cp 0");
+    Advice advice = advisor_.advise(*game_, multi_pv_ > 1 || !request.only_moves.empty());
+    auto& [rating, moves] = advice.ranking;
+    if (moves.empty()) {
+      say_(rating.category == Category::loss  ? "info depth 0 score mate 0"
+           : rating.category == Category::win ? "info depth 0 score mate 1"
+                                              : "info depth 0 score cp 0");
       return inform("the game is over: " + game_->result()->reason);
     }
-    if (!request.only_moves.empty()) keep_only(request.only_moves, advice);
-    for (std::size_t rank = 0; rank < std::min(multi_pv_, advice.turns.size()); ++rank) show_line(advice, rank);
-    held_move_ = to_uci(advice.turns.front().turn);
+    if (!request.only_moves.empty()) keep_only(request.only_moves, moves);
+    for (std::size_t rank = 0; rank < std::min(multi_pv_, moves.size()); ++rank) show_line(advice, rank);
+    held_move_ = to_uci(moves.front().turn);
   }
 
   // A listed turn stands for its piece move, with the best Duck square.
-  void keep_only(const std::vector<std::string_view>& texts, Advice& advice) const {
+  void keep_only(const std::vector<std::string_view>& texts, std::vector<RankedMove>& ranked) const {
     std::vector<Move> moves;
     moves.reserve(texts.size());
     for (const std::string_view text : texts) moves.push_back(parse_move(game_->variant(), game_->position(), text));
-    std::erase_if(advice.turns,
-                  [&](const RatedTurn& rated) { return std::ranges::find(moves, rated.turn.move) == moves.end(); });
+    std::erase_if(ranked,
+                  [&](const RankedMove& each) { return std::ranges::find(moves, each.turn.move) == moves.end(); });
   }
 
   void show_line(const Advice& advice, std::size_t rank) const {
-    const RatedTurn& rated = advice.turns[rank];
-    const std::optional<int> mate = advice.mate_in(rated.score);
-    std::string line = fmt::format("info depth {} multipv {} score {} {} pv", std::max(1, rated.score.plies()),
-                                   rank + 1, mate ? "mate" : "cp", mate.value_or(Advice::centipawns(rated.score)));
-    for (const Turn& turn : advice.variation(game_->position(), rated)) line += ' ' + to_uci(turn);
+    const RankedMove& move = advice.ranking.moves[rank];
+    const std::optional<int> mate = advice.mate_in(game_->position(), move);
+    std::string line = fmt::format("info depth {} multipv {} score {} {} pv", std::max(1, advice.plies(move)), rank + 1,
+                                   mate ? "mate" : "cp", mate ? *mate : advice.centipawns(move));
+    for (const Turn& turn : advice.variation(*game_, move)) line += ' ' + to_uci(turn);
     say_(line);
   }
 
@@ -173,6 +175,16 @@ class UciProtocol final : public Protocol {
 };
 
 }  // namespace
+
+std::string_view from_uci_command(std::string_view line) {
+  constexpr std::array<std::string_view, 11> commands{
+      "uci", "debug", "isready", "setoption", "register", "ucinewgame", "position", "go", "stop", "ponderhit", "quit"};
+  for (std::string_view rest = line; !rest.empty();) {
+    const std::string_view from_here = rest;
+    if (std::ranges::find(commands, take_word(rest)) != commands.end()) return from_here;
+  }
+  return line;
+}
 
 std::unique_ptr<Protocol> make_uci_protocol(const EngineSettings& settings, const LineSink& say) {
   return std::make_unique<UciProtocol>(settings, say);

@@ -4,11 +4,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "chess/game.h"
 
 namespace ducktb {
 
 NamedVariant find_variant(std::string_view name, char piece) {
-  constexpr const char* chess_start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+  const std::string chess_start(start_fen);
   const std::string lower = lower_case(name);
   if (lower == "duck") return {Rules::duck, chess_start};
   if (lower == "normal" || lower == "chess") return {Rules::orthodox, chess_start};

@@ -109,7 +109,7 @@ class XBoardProtocol final : public Protocol {
     } else if (command == "hint") {
       const std::optional<Advice> advice = advise();
       // XBoard reads a hint's first leg alone, so the promotion has to be in that.
-      if (advice && !advice->turns.empty()) say_("Hint: " + to_uci(advice->turns.front().turn));
+      if (advice && !advice->ranking.moves.empty()) say_("Hint: " + to_uci(advice->ranking.moves.front().turn));
     } else if (command == "bk") {
       list_moves();
     } else {
@@ -185,9 +185,9 @@ class XBoardProtocol final : public Protocol {
     if (game_end(game_->variant(), game_->position()) != GameEnd::none) claim_result();
   }
 
-  std::optional<Advice> advise() {
+  std::optional<Advice> advise(bool every_move = false) {
     try {
-      return advisor_.advise(game());
+      return advisor_.advise(game(), every_move);
     } catch (const Error& error) {
       // Analysis follows every move, so there a pop-up would be a nuisance.
       say_(fmt::format("{} No move from the tables: {}", analysing_ ? "1 0 0 0" : "tellusererror", error.what()));
@@ -196,7 +196,7 @@ class XBoardProtocol final : public Protocol {
   }
 
   bool claim_result() {
-    const std::optional<Game::Result> result = game_->result();
+    const std::optional<GameResult> result = game_->result();
     if (result) say_(fmt::format("{} {{{}}}", result->score, result->reason));
     return result.has_value();
   }
@@ -205,8 +205,8 @@ class XBoardProtocol final : public Protocol {
     if (claim_result()) return;
     const std::optional<Advice> advice = advise();
     if (!advice) return engine_side_.reset();
-    if (posting_) post(*advice, advice->turns.front());
-    const Turn turn = advice->turns.front().turn;
+    if (posting_) post(*advice, advice->ranking.moves.front());
+    const Turn turn = advice->ranking.moves.front().turn;
     const std::string text = to_xboard(turn);
     const std::size_t second_leg = text.find(',') + 1;
     if (second_leg > 0) say_("move " + text.substr(0, second_leg));
@@ -216,21 +216,20 @@ class XBoardProtocol final : public Protocol {
   }
 
   void analyse() {
-    const std::optional<Advice> advice = advise();
+    const std::optional<Advice> advice = advise(multi_pv_ > 1);
     if (!advice) return;
-    if (advice->turns.empty()) return say_(fmt::format("1 0 0 0 ({})", game_->result()->reason));
+    if (advice->ranking.moves.empty()) return say_(fmt::format("1 0 0 0 ({})", game_->result()->reason));
     // XBoard takes the last line for the best.
-    for (std::size_t rank = std::min(multi_pv_, advice->turns.size()); rank > 0; --rank)
-      post(*advice, advice->turns[rank - 1]);
+    for (std::size_t rank = std::min(multi_pv_, advice->ranking.moves.size()); rank > 0; --rank)
+      post(*advice, advice->ranking.moves[rank - 1]);
   }
 
-  void post(const Advice& advice, const RatedTurn& rated) const {
-    const std::optional<int> mate = advice.mate_in(rated.score);
-    const int score =
-        !mate ? Advice::centipawns(rated.score) : *mate + (*mate > 0 ? xboard_mate_score : -xboard_mate_score);
-    std::string line = fmt::format("{} {} 0 0", std::max(1, rated.score.plies()), score);
+  void post(const Advice& advice, const RankedMove& move) const {
     Position position = game_->position();
-    for (const Turn& turn : advice.variation(position, rated)) {
+    const std::optional<int> mate = advice.mate_in(position, move);
+    const int score = !mate ? advice.centipawns(move) : *mate + (*mate > 0 ? xboard_mate_score : -xboard_mate_score);
+    std::string line = fmt::format("{} {} 0 0", std::max(1, advice.plies(move)), score);
+    for (const Turn& turn : advice.variation(*game_, move)) {
       line += ' ' + to_san(game_->variant(), position, turn);
       position = play(game_->variant(), position, turn);
     }
@@ -239,11 +238,12 @@ class XBoardProtocol final : public Protocol {
 
   // The protocol wants a book's lines indented, and an empty line after them.
   void list_moves() {
-    const std::optional<Advice> advice = advise();
+    const std::optional<Advice> advice = advise(true);
     if (!advice) return;
-    for (const auto& [turn, score] : advice->turns) {
-      say_(fmt::format(" {} {}{}", to_san(game_->variant(), game_->position(), turn), result_name(score),
-                       score.is_draw() ? "" : fmt::format(" in {}", score.plies())));
+    for (const RankedMove& move : advice->ranking.moves) {
+      const int plies = advice->plies(move);
+      say_(fmt::format(" {} {}{}", to_san(game_->variant(), game_->position(), move.turn), name_of(move.category),
+                       plies == 0 ? "" : fmt::format(" in {}", plies)));
     }
     say_("");
   }

@@ -1,15 +1,15 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
-#include "probe/tablebase.h"
+#include "probe/value.h"
 
 namespace ducktb {
 
-// All of these heed the position's Duck, and under dtz its clock. Scores are for the side to move in `position`.
-
-Score value_of(const Tablebase& tables, const Position& position);
+// The ranker's answers by the depths of one table alone. Like value_of, they heed the clock only under dtz, and throw
+// MissingTable. Scores are for the side to move in `position`.
 
 struct RatedTurn {
   Turn turn;  // with its best Duck square

@@ -2,18 +2,21 @@
 
 #include <string>
 
-#include "probe/tablebase.h"
+#include "probe/rating.h"
 
 namespace ducktb {
 
 // A depth-to-mate score in moves, as players count. Under Duck rules the king's capture is not one of them.
-constexpr int moves_to_mate(Rules rules, Score score) { return (score.plies() + (rules == Rules::duck ? -1 : 1)) / 2; }
+constexpr int moves_to_mate(Rules rules, Score dtm) { return (dtm.plies() + (rules == Rules::duck ? -1 : 1)) / 2; }
 
-// A sentence such as "White wins in 15 plies (mate in 7)". The score is for the side to move.
-std::string verdict_in_words(const Tablebase& tables, const Position& position, Score score);
+// Under Duck rules a win in an even number of plies ends with the winner stalemated.
+constexpr bool ends_in_stalemate(Rules rules, Score dtm) {
+  return rules == Rules::duck && !dtm.is_draw() && dtm.is_win() == (dtm.plies() % 2 == 0);
+}
 
-// Whether best play by these tables runs into the 50-move rule before the game ends, counting from the
-// position's clock. `score` is the position's value. Never so under dtz, whose values heed the rule.
-bool passes_fifty_moves(const Tablebase& tables, const Position& position, Score score);
+// A sentence such as "White wins in 15 plies (mate in 7)", which heeds the 50-move rule. It gives the depth by
+// `metric`.
+std::string verdict_in_words(const Variant& variant, const Position& position, const Rating& rating,
+                             Metric metric = Metric::dtm);
 
 }  // namespace ducktb

@@ -19,8 +19,6 @@ constexpr std::string_view name_of(Metric metric) {
 // Whether pawn moves reset the count, and a result that takes more than fifty_move_plies is a draw.
 constexpr bool counts_fifty_moves(Metric metric) { return metric == Metric::dtz || metric == Metric::wdl; }
 
-constexpr int fifty_move_plies = 100;
-
 // A result for the side to move. Greater is better: a quick win, a slow win, a draw, a slow loss, a quick loss.
 class Score {
  public:

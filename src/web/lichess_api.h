@@ -2,15 +2,14 @@
 
 #include <string>
 
-#include "web/reply_cache.h"
-#include "web/table_set.h"
+#include "probe/ranker.h"
 
 namespace ducktb::web {
 
 // The JSON of /standard and /duck.
-std::string probe_json(const TableSet& tables, const Position& position, ReplyCache& cache);
+std::string probe_json(const Ranker& ranker, const Position& position);
 
 // The JSON of /mainline under each. Throws MissingTable.
-std::string mainline_json(const TableSet& tables, const Position& position);
+std::string mainline_json(const Ranker& ranker, const Position& position);
 
 }  // namespace ducktb::web

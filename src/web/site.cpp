@@ -134,8 +134,9 @@ Reply Site::route(const Request& request) {
   if (!is_lichess_path(request.path)) return file_reply(request.path);
   const TableSet& tables = request.path.starts_with("/duck") ? duck_ : orthodox_;
   const Position position = position_in(request, tables);
-  return json_reply(request.path.ends_with("/mainline") ? mainline_json(tables, position)
-                                                        : probe_json(tables, position, probes_));
+  const Ranker ranker{&tables.dtm, &tables.dtc, &tables.dtz};
+  return json_reply(request.path.ends_with("/mainline") ? mainline_json(ranker, position)
+                                                        : probe_json(ranker, position));
 }
 
 Reply Site::route_page_api(const Request& request) {

@@ -11,16 +11,16 @@ std::string cleaned(const std::string& text, const Variant& variant = duck_chess
 std::string with_board(std::string text) { return text.replace(text.find('@'), 1, "4k3/8/8/8/4*3/8/8/3QK3"); }
 
 TEST(Fen, ShortFormsGetFreshCounters) {
-  for (const char* form : {"@ b", "@ B -", "@ b - -", "@ b - - 0", "@ b - - 0 0", "@ b - e3", "@ b\twin\t15",
-                           "@ b - -,12,34", "@ b - - bm Qd5; id \"x 5\";", "@ b # 50 60", "@/ b", "@,b,-,-,win"})
+  for (const char* form : {"@ b", "@ B -", "@ b - -", "@ b - - 0", "@ b - - 0 0", "@ b - e3", "@ b KQkq -",
+                           "@ b - - c9 \"1-0\";", "@ b - - bm Qd5; id \"x 5\";", "@ b # 50 60", "@/ b"})
     EXPECT_EQ(cleaned(with_board(form)), with_board("@ b - - 0 1")) << form;
 }
 
 TEST(Fen, DecorationsAreDropped) {
   for (const char* form :
-       {"@_w_-_-_12_34", "\"@ w - - 12 34\"", "'@ w - - 12 34',note", "  @   w  - -  12 34 \r\n", "@\tw\t-\t-\t12\t34",
-        "\uFEFF@ w - - 12 34", "[FEN \"@ w - - 12 34\"]", "position fen @ w - - 12 34", "7;@ w - - 12 34;1-0",
-        "@ w - - hmvc 12; fmvn 34;", "\u201C@\u00A0w \u2013 \u2013 12 34\u201D", "@ w - - 12 34 1-0"})
+       {"@_w_-_-_12_34", "\"@ w - - 12 34\"", "'@ w - - 12 34'", "  @   w  - -  12 34 \r\n", "@\tw\t-\t-\t12\t34",
+        "\uFEFF@ w - - 12 34", "[FEN \"@ w - - 12 34\"]", "position fen @ w - - 12 34", "@ w - - hmvc 12; fmvn 34;",
+        "\u201C@\u00A0w \u2013 \u2013 12 34\u201D", "@ w - - 12 34 1-0"})
     EXPECT_EQ(cleaned(with_board(form)), with_board("@ w - - 12 34")) << form;
 }
 
@@ -49,7 +49,6 @@ TEST(Fen, NamesWhatIsWrong) {
       {"p3k3/8/8/8/8/8/8/4K3 w", "first rank"},
       {"4k3/8/8/8/8/8/8/4K2X w", "--piece X="},
       {"4k3/8/8/8/8/8/8/4K2R w K", "castling rights"},
-      {"4k3/8/8/8/8/8/8/4K2R,w,KQ,-", "castling rights"},
       {"4k3/8/8/8/8/8/8/4K3 w 0 1", "castling field"},
       {"4k3/8/8/8/8/8/8/4K3 w - z9", "en passant field"},
       {"4k3/8/8/8/8/8/8/4K3 w - - -5 1", "move clock"},

@@ -1,5 +1,5 @@
+#include "chess/game.h"
 #include "conversation.h"
-#include "engine/game.h"
 #include "io/table_file.h"
 
 namespace ducktb::testing {
@@ -87,8 +87,9 @@ TEST(Uci, PlaysByDtzWhenTheFastestWinComesTooLate) {
   };
   lend_tables(Metric::dtm);
   Conversation say(uci_chess, dir.path());
-  EXPECT_THAT(say("position fen " + fen + "\ngo"), Contains(HasSubstr("--metric dtz")));
-  EXPECT_EQ(self_play(say, Rules::orthodox, fen), "50-move rule");
+  EXPECT_EQ(self_play(say, Rules::orthodox, fen), "White mates");
+  const Fields open = say("position fen 8/8/8/3k4/8/8/8/R3K3 w - - 90 100\ngo");
+  EXPECT_THAT(open, ElementsAre(HasSubstr("maybe-win"), HasSubstr("score cp 100 "), StartsWith("bestmove a1")));
 
   lend_tables(Metric::dtz);
   // The loser, in turn, takes the draw that the rule offers.

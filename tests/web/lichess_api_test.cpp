@@ -130,21 +130,13 @@ TEST_F(LichessApi, ATableThatAppearsIsUsedAtOnce) {
   EXPECT_EQ(standard(fen)["moves"][0]["dtm"], 0);
 }
 
-TEST(ReplyCacheBound, OldRepliesGoWhenItIsFull) {
-  ReplyCache cache(2500);
-  for (const char* key : {"a", "b"}) cache.keep(key, std::string(1000, *key));
-  EXPECT_EQ(cache.find("a"), std::string(1000, 'a'));
-  cache.keep("c", std::string(1000, 'c'));
-  EXPECT_EQ(cache.find("a"), std::nullopt);
-  EXPECT_EQ(cache.find("c"), std::string(1000, 'c'));
-}
-
 TEST_F(LichessApi, ADtzTableBringsTheFiftyMoveRule) {
   add_tables({"KvK", "KRvK"}, Rules::orthodox);
   const auto at_clock = [&](int clock) {
     return standard("k7/8/1K6/8/8/8/8/7R w - - " + std::to_string(clock) + " 90");
   };
-  EXPECT_EQ(at_clock(100)["category"], "win");
+  EXPECT_EQ(at_clock(99)["category"], "win");
+  EXPECT_EQ(at_clock(100)["category"], "cursed-win");
 
   add_tables({"KvK", "KRvK"}, Rules::orthodox, Metric::dtz);
   EXPECT_EQ(at_clock(99)["category"], "win");

@@ -1,7 +1,7 @@
 #include "engine/engine.h"
+#include "base/line_reader.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "cli/input/line_reader.h"
 #include "cli/output/streams.h"
 #include "probe/tablebase.h"
 
@@ -28,7 +28,7 @@ class EngineCommand final : public Command {
     tables.variant.pieces = other.pieces;
     Engine engine({tables, options.cache_bytes(), !no_build_}, say);
     // One byte more than the engine takes, so that it sees and refuses a line that is too long.
-    LineReader reader(Engine::max_command_bytes + 1);
+    LineReader reader("-", Engine::max_command_bytes + 1);
     while (const std::optional<LineReader::Line> line = reader.next())
       if (!engine.handle(line->text)) break;
     return exit_done;

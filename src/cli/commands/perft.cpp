@@ -6,6 +6,7 @@
 #include "chess/notation.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/input/batch_line.h"
 #include "cli/output/streams.h"
 
 namespace ducktb {
@@ -27,7 +28,7 @@ class PerftCommand final : public Command {
     std::string fen;
     for (std::size_t word = 0; word + 1 < words_.size(); ++word) fen += words_[word] + ' ';
     const Variant variant = options.variant_with_table_pieces();
-    const Position position = parse_fen(variant, fen);
+    const Position position = parse_game_fen(variant, fen_in_line(fen));
     write_output(fmt::format("{}\n", depth == 0 ? 1 : count_by_move(variant, position, depth, options.format)));
     return exit_done;
   }

@@ -4,11 +4,13 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/line_reader.h"
 #include "base/text.h"
 #include "chess/fen.h"
+#include "chess/fen_fields.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "cli/input/line_reader.h"
+#include "cli/input/batch_line.h"
 #include "cli/output/build_progress.h"
 #include "cli/output/probe_report.h"
 #include "cli/output/streams.h"
@@ -17,22 +19,17 @@ namespace ducktb {
 namespace {
 
 constexpr std::size_t longest_echo = 200;
+// With more, a dtz table takes too long to be built unasked.
+constexpr int most_men_to_settle = 4;
 
-// Blank, a comment, a Markdown fence, or a spreadsheet's empty row.
-bool holds_no_position(std::string_view line) {
-  const std::size_t first = line.find_first_not_of(" \t,;\"`\x1a");
-  return first == std::string_view::npos || line[first] == '#' || line.starts_with("sep=");
-}
-
-// Whether one of its columns is named for positions.
-bool is_header(std::string_view line) {
-  if (std::ranges::count(line, '/') >= 7) return false;
-  std::string columns = ',' + lower_case(line);
-  std::erase_if(columns, [](char c) { return is_one_of(c, " \"'"); });
-  std::ranges::replace_if(
-      columns, [](char c) { return is_one_of(c, "\t;|_"); }, ',');
-  return std::ranges::any_of(std::array{",fen", ",epd", ",position"},
-                             [&](const char* name) { return columns.find(name) != std::string::npos; });
+// chess.com may give each row of a FEN4 a line of its own.
+void join_fen4_rows(LineReader::Line& line, LineReader& reader) {
+  while (!line.too_long && starts_long_fen4(line.text)) {
+    const std::optional<LineReader::Line> more = reader.next();
+    if (!more) return;
+    line.text += more->text;
+    line.too_long = line.text.size() > max_fen_length;
+  }
 }
 
 class Prober {
@@ -41,7 +38,7 @@ class Prober {
       : options_(options),
         request_(std::move(request)),
         may_build_(may_build),
-        tables_({options.dir}, options.variant_with_table_pieces(), options.metric, options.cache_bytes()) {}
+        tables_({options.dir}, options.variant_with_table_pieces(), options.cache_bytes(), options.metric) {}
 
   void probe_one(std::string_view fen) {
     const ProbeReport report = report_on(fen);
@@ -52,11 +49,12 @@ class Prober {
   // False if a line was bad.
   bool probe_batch() {
     if (::isatty(STDIN_FILENO) != 0) print_message("Type one FEN a line; Ctrl-D ends.");
-    LineReader reader(max_fen_length);
+    LineReader reader("-", max_fen_length, flush_output);
     bool answered = false;
     bool all_good = true;
-    while (const std::optional<LineReader::Line> line = reader.next()) {
+    while (std::optional<LineReader::Line> line = reader.next()) {
       if (holds_no_position(line->text) || (!answered && is_header(line->text))) continue;
+      join_fen4_rows(*line, reader);
       const std::optional<ProbeReport> report = report_on_line(*line);
       if (report) print(*report);
       answered |= report.has_value();
@@ -68,20 +66,30 @@ class Prober {
 
  private:
   ProbeReport report_on(std::string_view fen) {
-    const Position position = parse_fen(tables_.variant(), fen);
-    Material::of(position).check(tables_.variant());
+    const Position position = parse_fen(tables_.variant(), fen_in_line(fen));
+    if (position.has_both_kings()) Material::of(position).check(tables_.variant());
+    const ProbeReport report = report_by_own_metric(position);
+    if (!may_build_ || !is_maybe(report.rating.category) || position.size > most_men_to_settle) return report;
+    build(position, Metric::dtz);
+    return make_probe_report(tables_, position, request_);
+  }
+
+  ProbeReport report_by_own_metric(const Position& position) {
     try {
       return make_probe_report(tables_, position, request_);
     } catch (const MissingTable&) {
       if (!may_build_) throw;
     }
-    build(Material::of(position).canonical());
+    build(position, options_.metric);
     return make_probe_report(tables_, position, request_);
   }
 
-  void build(const Material& material) {
+  void build(const Position& position, Metric metric) {
     flush_output();
-    build_with_progress({&material, 1}, options_.build_options());
+    BuildOptions options = options_.build_options();
+    options.metric = metric;
+    const Material material = Material::of(position).canonical();
+    build_with_progress({&material, 1}, options);
   }
 
   std::optional<ProbeReport> report_on_line(const LineReader::Line& line) {
@@ -97,9 +105,9 @@ class Prober {
   }
 
   void print(const ProbeReport& report) const {
-    if (options_.format == Format::text) write_output(probe_text(tables_, report));
+    if (options_.format == Format::text) write_output(probe_text(report));
     if (options_.format == Format::tsv) write_output(probe_tsv(report));
-    if (options_.format == Format::json) write_output(probe_json(tables_, report));
+    if (options_.format == Format::json) write_output(probe_json(report));
     if (!report.passes_fifty_moves) return;
     flush_output();
     print_message(fmt::format("Warning: from {} the best line passes the 50-move limit; --metric dtz heeds that rule.",
@@ -117,7 +125,7 @@ class Prober {
   const Options& options_;
   ProbeRequest request_;
   bool may_build_;
-  Tablebase tables_;
+  TablesAtHand tables_;
 };
 
 class ProbeCommand final : public Command {
@@ -127,16 +135,18 @@ class ProbeCommand final : public Command {
   void declare(CLI::App& app) override {
     app.add_option("FEN", words_, "The position; without one, each line of standard input");
     app.add_flag("--line", request_.line, "Print best play to the end, as PGN");
-    app.add_option("--move", request_.move, "Map the Duck's squares after this piece move, not the best one")
+    app.add_option("--move", request_.move, "Give the Duck map, or the TSV row, of this piece move and not of the best")
         ->option_text("MOVE");
     app.add_flag("--full", request_.full, "In a batch too, list every move and the Duck map (text and JSON)");
     app.add_flag("--build", may_build_, "Build a table that is missing");
   }
 
   int run(const Options& options) override {
+    request_.metric = options.metric;
+    request_.format = options.format;
     if (words_.empty() || words_ == std::vector<std::string>{"-"})
       return Prober(options, request_, may_build_).probe_batch() ? exit_done : exit_failure;
-    if (std::ranges::count_if(words_, [](const std::string& word) { return std::ranges::count(word, '/') >= 7; }) > 1)
+    if (std::ranges::count_if(words_, looks_like_board) > 1)
       throw InputError("probe takes one FEN; give several on standard input, one a line");
     std::string fen;
     for (const std::string& word : words_) fen += word + ' ';

@@ -10,23 +10,25 @@ namespace {
 
 using ProbeJson = nlohmann::ordered_json;
 
-ProbeJson with_score(ProbeJson object, Score score) {
+ProbeJson with_score(ProbeJson object, const ProbeReport& report, Score score, Category category) {
+  const std::optional<int> plies = report.plies_of(score);
   object["result"] = result_name(score);
-  object["plies"] = score.is_draw() ? ProbeJson() : ProbeJson(score.plies());
+  object["plies"] = plies ? ProbeJson(*plies) : ProbeJson();
+  object["category"] = name_of(category);
   return object;
 }
 
-ProbeJson rated_turn_json(const Variant& variant, const Position& position, const RatedTurn& rated) {
-  ProbeJson turn{{"uci", to_uci(rated.turn)}, {"san", to_san(variant, position, rated.turn)}};
-  if (variant.has_duck()) turn["duck"] = square_name(rated.turn.duck);
-  return with_score(turn, rated.score);
+ProbeJson ranked_move_json(const ProbeReport& report, const RankedMove& move) {
+  ProbeJson turn{{"uci", to_uci(move.turn)}, {"san", to_san(report.variant, report.position, move.turn)}};
+  if (report.variant.has_duck()) turn["duck"] = square_name(move.turn.duck);
+  return with_score(turn, report, report.score_of(move), move.category);
 }
 
 ProbeJson duck_map_json(const ProbeReport& report) {
   ProbeJson squares = ProbeJson::object();
-  for (Square square = 0; square < 64; ++square)
-    if (report.duck_map[square]) squares[square_name(square)] = with_score({}, *report.duck_map[square]);
-  return {{"move", to_uci({*report.mapped_move})}, {"squares", squares}};
+  for (const RankedMove& move : report.duck_map)
+    squares[square_name(move.turn.duck)] = with_score({}, report, report.score_of(move), move.category);
+  return {{"move", to_uci({report.duck_map.front().turn.move})}, {"squares", squares}};
 }
 
 std::string json_line(const ProbeJson& object) {
@@ -35,20 +37,20 @@ std::string json_line(const ProbeJson& object) {
 
 }  // namespace
 
-std::string probe_json(const Tablebase& tables, const ProbeReport& report) {
-  const Variant& variant = tables.variant();
+std::string probe_json(const ProbeReport& report) {
+  const Variant& variant = report.variant;
   const Position& position = report.position;
-  ProbeJson json = with_score({{"fen", to_fen(position)}}, report.score);
-  json["best_move"] = report.best ? ProbeJson(to_uci(report.best->turn)) : ProbeJson();
+  ProbeJson json = with_score({{"fen", to_fen(position)}}, report, report.score, report.rating.category);
+  json["best_move"] = report.best ? ProbeJson(to_uci(*report.best)) : ProbeJson();
   json["rules"] = name_of(variant.rules);
-  json["metric"] = name_of(tables.metric());
-  json["verdict"] = verdict_in_words(tables, position, report.score);
+  json["metric"] = name_of(report.metric);
+  json["verdict"] = verdict_in_words(variant, position, report.rating, report.metric);
   if (report.passes_fifty_moves) json["passes_fifty_moves"] = true;
   if (report.moves) {
     json["moves"] = ProbeJson::array();
-    for (const RatedTurn& rated : *report.moves) json["moves"].push_back(rated_turn_json(variant, position, rated));
+    for (const RankedMove& move : *report.moves) json["moves"].push_back(ranked_move_json(report, move));
   }
-  if (report.mapped_move) json["duck_map"] = duck_map_json(report);
+  if (!report.duck_map.empty()) json["duck_map"] = duck_map_json(report);
   if (report.line) {
     json["line"] = ProbeJson::array();
     for (const Turn& turn : *report.line) json["line"].push_back(to_uci(turn));

@@ -33,47 +33,65 @@ std::string board_diagram(int width, const std::function<std::string(Square)>& c
   return text;
 }
 
-std::string move_list(const Variant& variant, const ProbeReport& report) {
+// Where the 50-move rule changes the metric's result, or may.
+std::string_view fifty_move_note(Score score, Category category) {
+  if (score.is_draw() || category == Category::win || category == Category::loss) return "";
+  return is_maybe(category) ? "not certain under the 50-move rule" : "a draw by the 50-move rule";
+}
+
+std::string move_list(const ProbeReport& report) {
+  const Variant& variant = report.variant;
   const auto row = [&](std::string_view san, std::string_view duck, std::string_view value, std::string_view uci) {
-    return fmt::format("{:<9}{:<{}}{:<14}{}\n", san, duck, variant.has_duck() ? 6 : 0, value, uci);
+    return fmt::format("{:<9}{:<{}}{:<14}{}", san, duck, variant.has_duck() ? 6 : 0, value, uci);
   };
-  std::string text = row("Move", variant.has_duck() ? "Duck" : "", "Value (plies)", "UCI");
-  for (const auto& [turn, score] : *report.moves) {
-    text += row(to_san(variant, report.position, {turn.move}), variant.has_duck() ? square_name(turn.duck) : "",
-                score.is_draw() ? "draw" : fmt::format("{} in {}", result_name(score), score.plies()), to_uci(turn));
+  std::string text = row("Move", variant.has_duck() ? "Duck" : "", "Value (plies)", "UCI") + '\n';
+  for (const RankedMove& move : report.moves.value()) {
+    const Score score = report.score_of(move);
+    const std::optional<int> plies = report.plies_of(score);
+    text +=
+        row(to_san(variant, report.position, {move.turn.move}), variant.has_duck() ? square_name(move.turn.duck) : "",
+            fmt::format("{}{}", result_name(score), plies ? fmt::format(" in {}", *plies) : ""), to_uci(move.turn));
+    const std::string_view note = fifty_move_note(score, move.category);
+    text += note.empty() ? "\n" : fmt::format("  {}\n", note);
   }
   return text;
 }
 
-std::string duck_diagram(const Variant& variant, const ProbeReport& report) {
-  Position after = play(variant, report.position, *report.mapped_move);
+std::string duck_diagram(const ProbeReport& report) {
+  const Move& move = report.duck_map.front().turn.move;
+  Position after = play(report.variant, report.position, move);
   after.duck = report.position.duck;
-  const std::optional<Score> best = std::ranges::max(report.duck_map);
+  const auto better = [&](const RankedMove& a, const RankedMove& b) {
+    return ranks_before(a, b, aim_of(report.metric));
+  };
+  const RankedMove best = std::ranges::min(report.duck_map, better);
   const auto cell = [&](Square square) {
-    const std::optional<Score> score = report.duck_map[square];
-    if (!score) return std::string(1, symbol_on(after, square));
-    const std::string value = score->is_draw() ? "=" : fmt::format("{}{}", score->is_win() ? '+' : '-', score->plies());
-    return score == best ? '[' + value + ']' : value;
+    const auto here = std::ranges::find(report.duck_map, square, [](const RankedMove& each) { return each.turn.duck; });
+    if (here == report.duck_map.end()) return std::string(1, symbol_on(after, square));
+    const Score score = report.score_of(*here);
+    std::string value = score.is_draw() ? "=" : score.is_win() ? "+" : "-";
+    if (const std::optional<int> plies = report.plies_of(score)) value += std::to_string(*plies);
+    return here->category == best.category && score == report.score_of(best) ? '[' + value + ']' : value;
   };
   return fmt::format("Duck squares after {}, for {} (+ win, - loss, in plies; = draw; [ ] best):\n{}",
-                     to_san(variant, report.position, {*report.mapped_move}), name_of(report.position.to_move),
+                     to_san(report.variant, report.position, {move}), name_of(report.position.to_move),
                      board_diagram(7, cell));
 }
 
 }  // namespace
 
-std::string probe_text(const Tablebase& tables, const ProbeReport& report) {
-  const Variant& variant = tables.variant();
+std::string probe_text(const ProbeReport& report) {
+  const Variant& variant = report.variant;
   const Position& position = report.position;
   if (report.line) return to_pgn(variant, position, *report.line) + '\n';
-  std::string verdict = verdict_in_words(tables, position, report.score) + '.';
-  if (report.best) verdict += " Best move: " + to_san(variant, position, report.best->turn);
-  if (!report.moves) return fmt::format("{}  {}\n", to_fen(position), verdict);
-
-  std::string text = board_diagram(2, [&](Square square) { return std::string(1, symbol_on(position, square)); });
-  text += fmt::format("\n{}\n{}\n", to_fen(position), verdict);
-  if (!report.moves->empty()) text += '\n' + move_list(variant, report);
-  if (report.mapped_move) text += '\n' + duck_diagram(variant, report);
+  std::string verdict = verdict_in_words(variant, position, report.rating, report.metric) + '.';
+  if (report.best) verdict += " Best move: " + to_san(variant, position, *report.best);
+  std::string text;
+  if (report.moves)
+    text = board_diagram(2, [&](Square square) { return std::string(1, symbol_on(position, square)); }) + '\n';
+  text += fmt::format("{}{}{}\n", to_fen(position), report.moves ? "\n" : "  ", verdict);
+  if (report.moves && !report.moves->empty()) text += '\n' + move_list(report);
+  if (!report.duck_map.empty()) text += '\n' + duck_diagram(report);
   return text;
 }
 
