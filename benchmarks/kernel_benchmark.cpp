@@ -37,13 +37,22 @@ class BusyTile {
     apply_changes(workspace, across_);
     across_.note_changes(workspace.changes);
     tiling_.list_links(id, shape_, links_);
-    for (const Link& link : links_) edges_.push_back({&link.move, &across_, true});
+    for (const Link& link : links_) bound_links_.push_back({&link.move, &across_, true});
   }
 
   void pass() {
-    run_pass(
-        {tiling_.variant(), tiling_.inner_men(), shape_, Role::attacker, own_, across_, true, edges_, {}, 3, false},
-        workspace);
+    run_pass({tiling_.variant(),
+              tiling_.inner_men(),
+              shape_,
+              Role::attacker,
+              own_,
+              across_,
+              true,
+              bound_links_,
+              {},
+              3,
+              false},
+             workspace);
   }
 
   Workspace workspace;
@@ -59,7 +68,7 @@ class BusyTile {
   Tile own_;
   Tile across_;
   std::vector<Link> links_;
-  std::vector<Edge> edges_;
+  std::vector<BoundLink> bound_links_;
 };
 
 void row_pass(benchmark::State& state, Rules rules) {

@@ -53,7 +53,7 @@ class RankCommand final : public Command {
   int run(const Options& options) override {
     silence_.reset();
     try {
-      const int exit_code = build_->run(with_share_of_node(options));
+      const int exit_code = build_->run(with_part_of_node(options));
       report_ranks();
       return exit_code;
     } catch (const InputError&) {
@@ -66,7 +66,7 @@ class RankCommand final : public Command {
   }
 
  private:
-  Options with_share_of_node(Options options) {
+  Options with_part_of_node(Options options) {
     const Resources resources = find_resources();
     if (team_.any(options.threads != 1 && bound_to_one_core()) && team_.leads())
       print_message(
@@ -74,6 +74,9 @@ class RankCommand final : public Command {
           "or give --threads 1 if that is meant");
     if (options.threads == 0)
       options.threads = std::clamp(affinity_cores() / team_.ranks_on_cores(), 1, resources.threads);
+    if (team_.any(options.threads > 1 && !team_.allows_threads()))
+      throw Error(
+          "this MPI allows no threads (it lacks MPI_THREAD_FUNNELED); give --threads 1 and run a rank on each core");
     if (options.memory == 0) options.memory = resources.default_budget() / team_.ranks_on_node();
     return options;
   }

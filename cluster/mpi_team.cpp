@@ -41,6 +41,7 @@ void await(std::span<MPI_Request> requests) {
 MpiTeam::MpiTeam() {
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  allows_threads_ = provided >= MPI_THREAD_FUNNELED;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
   MPI_Comm_size(MPI_COMM_WORLD, &size_);
   survey_node();

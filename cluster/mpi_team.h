@@ -14,8 +14,11 @@ class MpiTeam final : public Team {
   std::vector<Bytes> exchange(std::vector<Bytes> outgoing) override;
   std::vector<std::int64_t> maxima(std::vector<std::int64_t> values) override;
 
-  // The ranks on this machine, and those of them that may run on this rank's cores. Both count this one.
-  int ranks_on_node() const { return ranks_on_node_; }
+  int ranks_on_node() const override { return ranks_on_node_; }
+
+  // Whether this MPI allows threads beside the one that calls it.
+  bool allows_threads() const { return allows_threads_; }
+  // The ranks that may run on this rank's cores, this one included.
   int ranks_on_cores() const { return ranks_on_cores_; }
   // To other ranks, by exchange().
   std::uint64_t bytes_sent() const { return bytes_sent_; }
@@ -28,6 +31,7 @@ class MpiTeam final : public Team {
  private:
   void survey_node();
 
+  bool allows_threads_ = false;
   int rank_ = 0;
   int size_ = 1;
   int ranks_on_node_ = 1;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "io/deflate/chunk_codec.h"
-#include "io/posix/descriptor.h"
+#include "io/posix/atomic_file.h"
 #include "io/table_file.h"
 
 namespace ducktb {
@@ -16,10 +16,11 @@ struct PlacedChunks {
   std::vector<FilePiece> pieces;
 };
 
-// Writes a table under a temporary name, which commit() changes to `path`. Without that, nothing is left.
+// Writes a table under a temporary name, which commit() changes to `path`. Without that or keep(),
+// nothing is left.
 class TableWriter {
  public:
-  TableWriter(const std::filesystem::path& path, const TableInfo& info);
+  TableWriter(const std::filesystem::path& path, const TableInfo& info, Remains remains = Remains::overwrite);
   ~TableWriter();
 
   // Takes chunk 0, then chunk 1, and so on: one order gives one file. It writes next to nothing.
@@ -28,6 +29,11 @@ class TableWriter {
   void write(PlacedChunks placed);
   void begin_sync() const;
   void append(const DeflatedChunk& chunk) { write(place({chunk})); }
+
+  // Leaves what is written for a later writer to take up. That one places the same sizes again, and then in place of
+  // write() calls read_back(), which fills the chunks from the file.
+  void keep();
+  void read_back(PlacedChunks& placed);
 
   // Once all are written.
   Chunk read_chunk(Index chunk) const;

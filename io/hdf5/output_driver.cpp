@@ -57,6 +57,7 @@ struct Output::Driver : H5FD_t {
                       const void* from) {
     Driver& driver = of(file);
     Output& output = *driver.output;
+    if (output.abandoned_) return 0;
     const ByteSpan bytes(static_cast<const std::uint8_t*>(from), size);
     driver.size = std::max(driver.size, offset + size);
     return driver.attempt([&](const Descriptor& descriptor) {
@@ -69,7 +70,8 @@ struct Output::Driver : H5FD_t {
 
   static herr_t truncate(H5FD_t* file, hid_t /*transfer*/, hbool_t /*closing*/) {
     Driver& driver = of(file);
-    if (std::exchange(driver.size, driver.allocated) == driver.allocated) return 0;
+    if (driver.output->abandoned_) return 0;
+    driver.size = driver.allocated;
     return driver.attempt([&](const Descriptor& descriptor) { descriptor.resize(driver.size); });
   }
 

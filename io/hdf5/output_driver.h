@@ -13,7 +13,7 @@ namespace ducktb::hdf5 {
 // driver gives.
 class Output {
  public:
-  // The file is empty. It outlives this, which outlives the HDF5 file.
+  // The file outlives this, which outlives the HDF5 file.
   explicit Output(const Descriptor& file) : file_(file) {}
 
   // For H5Fcreate.
@@ -25,6 +25,9 @@ class Output {
     pieces_ = &pieces;
   }
 
+  // From now on nothing reaches the file.
+  void abandon() { abandoned_ = true; }
+
   // Call it after HDF5's calls. HDF5 is not told of a failed write, since it could then never close the file.
   void pass_on_failure() const {
     if (failure_) std::rethrow_exception(failure_);
@@ -34,6 +37,7 @@ class Output {
   struct Driver;
 
   const Descriptor& file_;
+  bool abandoned_ = false;
   ByteSpan held_;
   std::vector<FilePiece>* pieces_ = nullptr;
   std::exception_ptr failure_;

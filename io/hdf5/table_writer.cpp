@@ -35,8 +35,8 @@ hdf5::Handle create_dataset(const hdf5::Handle& file, const char* name, const La
 }  // namespace
 
 struct TableWriter::State {
-  State(const std::filesystem::path& path, const TableInfo& table)
-      : info(table), layout(table.variant, table.material), output(path), driver(output.temporary()) {}
+  State(const std::filesystem::path& path, const TableInfo& table, Remains remains)
+      : info(table), layout(table.variant, table.material), output(path, remains), driver(output.temporary()) {}
 
   template <class Action>
   void with_hdf5(Action action) const {
@@ -61,8 +61,8 @@ struct TableWriter::State {
   std::atomic<Index> chunks_written = 0;
 };
 
-TableWriter::TableWriter(const std::filesystem::path& path, const TableInfo& info)
-    : state_(std::make_unique<State>(path, info)) {
+TableWriter::TableWriter(const std::filesystem::path& path, const TableInfo& info, Remains remains)
+    : state_(std::make_unique<State>(path, info, remains)) {
   State& state = *state_;
   state.chunk_checksums.reserve(state.layout.chunks());
   state.with_hdf5([&] {
@@ -74,7 +74,8 @@ TableWriter::TableWriter(const std::filesystem::path& path, const TableInfo& inf
   });
 }
 
-TableWriter::~TableWriter() = default;
+// Closing an unfinished file would cut it at the last chunk placed, though an earlier writer may have come further.
+TableWriter::~TableWriter() { state_->driver.abandon(); }
 
 PlacedChunks TableWriter::place(std::vector<DeflatedChunk> chunks) {
   State& state = *state_;
@@ -100,6 +101,14 @@ PlacedChunks TableWriter::place(std::vector<DeflatedChunk> chunks) {
 
 void TableWriter::write(PlacedChunks placed) {
   state_->output.temporary().write(placed.pieces);
+  state_->chunks_written += placed.chunks.size();
+}
+
+void TableWriter::keep() { state_->output.keep(); }
+
+void TableWriter::read_back(PlacedChunks& placed) {
+  for (const auto [offset, bytes] : placed.pieces)
+    state_->output.temporary().read(offset, {const_cast<std::uint8_t*>(bytes.data()), bytes.size()});
   state_->chunks_written += placed.chunks.size();
 }
 

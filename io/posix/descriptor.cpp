@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -10,6 +11,8 @@
 #include <cerrno>
 #include <system_error>
 #include <utility>
+
+#include "io/posix/shared_folder.h"
 
 namespace ducktb {
 namespace {
@@ -44,6 +47,11 @@ void throw_file_error(std::string_view action, const std::filesystem::path& path
 void make_folder(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
+  // Another machine may have made one of them.
+  if (error == std::errc::file_exists && (!folder.has_parent_path() || await_name(folder.parent_path()))) {
+    await_name(folder);
+    std::filesystem::create_directories(folder, error);
+  }
   if (error) throw_file_error("create the folder", folder, error.value());
 }
 
@@ -83,6 +91,12 @@ void Descriptor::write(std::span<const FilePiece> pieces) const {
     }
     pieces = pieces.subspan(count);
   }
+}
+
+std::uint64_t Descriptor::size() const {
+  struct stat status {};
+  if (::fstat(number_, &status) != 0) throw_file_error("read", path_, errno);
+  return status.st_size;
 }
 
 void Descriptor::resize(std::uint64_t size) const {

@@ -33,6 +33,7 @@ class Descriptor {
   void write(std::uint64_t offset, ByteSpan bytes) const;
   // Pieces that follow each other share a system call.
   void write(std::span<const FilePiece> pieces) const;
+  std::uint64_t size() const;
   void resize(std::uint64_t size) const;
   // Fills `first`, then `second`. False if the file ends before that.
   bool read(std::uint64_t offset, std::span<std::uint8_t> first, std::span<std::uint8_t> second = {}) const;

@@ -12,6 +12,10 @@ namespace {
 
 std::string lock_path(const std::filesystem::path& target) { return target.string() + ".lock"; }
 
+std::string claim_path(const std::filesystem::path& target) { return target.string() + ".claim"; }
+
+bool lacks_flock(int error) { return error == ENOSYS || error == ENOLCK || error == EOPNOTSUPP || error == EINVAL; }
+
 bool still_has_its_name(const Descriptor& file) {
   struct stat held {};
   struct stat named {};
@@ -26,11 +30,20 @@ std::unique_ptr<FileLock> FileLock::try_take(const std::filesystem::path& target
     auto file = std::make_unique<Descriptor>(lock_path(target), O_RDWR | O_CREAT);
     if (::flock(file->number(), LOCK_EX | LOCK_NB) != 0) {
       if (errno == EWOULDBLOCK) return nullptr;
-      throw_file_error("lock", file->path(), errno);
+      if (!lacks_flock(errno)) throw_file_error("lock", file->path(), errno);
+      std::unique_ptr<Claim> claim = Claim::try_take(claim_path(target));
+      return claim ? std::make_unique<FileLock>(std::move(file), std::move(claim)) : nullptr;
     }
     // The last holder may have deleted the file between our open and our flock.
-    if (still_has_its_name(*file)) return std::make_unique<FileLock>(std::move(file));
+    if (still_has_its_name(*file)) return std::make_unique<FileLock>(std::move(file), nullptr);
   }
+}
+
+bool FileLock::is_held(const std::filesystem::path& target) {
+  const int file = ::open(lock_path(target).c_str(), O_RDONLY | O_CLOEXEC);
+  const bool locked = file >= 0 && ::flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  if (file >= 0) ::close(file);
+  return locked || Claim::is_held(claim_path(target));
 }
 
 bool FileLock::may_be_left_over(const std::filesystem::path& target) {

@@ -4,10 +4,13 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/bytes.h"
 
 namespace ducktb {
+
+class JournalShard;
 
 struct DamagedJournal : Error {
   using Error::Error;
@@ -20,23 +23,27 @@ class Journal {
  public:
   using Key = std::uint64_t;
 
-  // Starts empty. `identity` says what is being built; a checkpoint of anything else is foreign. Appends
-  // stay in memory until they fill about `buffer_bytes`, or until sync().
-  Journal(std::filesystem::path folder, std::string identity, int rank, std::size_t buffer_bytes = 0);
+  // Starts empty. Appends stay in memory until they fill about `buffer_bytes`, or until sync().
+  Journal(std::filesystem::path folder, int rank, std::size_t buffer_bytes = 0);
   ~Journal();
 
-  // Takes on the folder's checkpoint and returns its progress, if there is one. Throws DamagedJournal.
-  std::optional<Bytes> resume();
-  // Deletes what the checkpoint does not name. One rank calls it, before any rank appends.
+  const std::filesystem::path& folder() const { return folder_; }
+
+  struct Summary {
+    std::string label;  // what the work is of; every release keeps it in the same place
+    Bytes progress;
+  };
+  // Of the folder's checkpoint, if there is one. Throws DamagedJournal, as resume() does.
+  std::optional<Summary> summary() const;
+  // Takes on the folder's checkpoint, and returns its progress.
+  Bytes resume();
+  // Deletes what it has not taken on. One rank calls it, before any rank appends.
   void trim();
   // Forgets everything and deletes the checkpoint. Returns the folder's other files, which then mean nothing.
   std::vector<std::filesystem::path> abandon();
-  // That, and deletes the folder.
-  void discard();
 
-  // These three are safe from many threads, but one key is appended to by one thread at a time.
+  // These two are safe from many threads, but one key is appended to by one thread at a time.
   void append(Key key, ByteSpan bytes);
-  bool contains(Key key) const;
   // All that was appended, in order; empty for an unknown key. Throws DamagedJournal.
   Bytes read(Key key) const;
 
@@ -46,14 +53,18 @@ class Journal {
   Bytes take_news();
   void learn(ByteSpan news);
   // Replaces the checkpoint in one step. One rank calls it, after all have synced and it has their news.
-  void checkpoint(ByteSpan progress);
-
-  // The memory that its index takes.
-  std::size_t index_bytes() const;
+  void checkpoint(std::string_view label, ByteSpan progress);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  JournalShard& shard(Key key) const;
+  void forget();
+
+  std::filesystem::path folder_;
+  std::filesystem::path checkpoint_ = folder_ / "checkpoint";
+  int rank_;
+  std::size_t buffer_bytes_;
+  bool resumed_ = false;
+  std::vector<std::unique_ptr<JournalShard>> shards_;
 };
 
 }  // namespace ducktb

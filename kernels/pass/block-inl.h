@@ -66,11 +66,11 @@ class Block {
 
   // A tile of one block has none before it, so all that it reads is asked for before the marking.
   HWY_INLINE void prefetch_tile() const {
-    for (const Edge& edge : pass.edges) prefetch_changes(*edge.target);
+    for (const BoundLink& link : pass.links) prefetch_changes(*link.target);
     prefetch_changes(pass.across);
     prefetch_whole(pass.own.block(0));
     prefetch_whole(pass.across.block(0));
-    for (const Edge& edge : pass.edges) prefetch_whole(edge.target->block(0));
+    for (const BoundLink& link : pass.links) prefetch_whole(link.target->block(0));
   }
 
   HWY_INLINE void enter(int number) {
@@ -85,8 +85,8 @@ class Block {
 
   const TilePass& pass;
   Workspace::Scratch& scratch;
-  const SweepPlan* line_man;  // null if he is the other side's
-  const SweepPlan* lane_man;
+  const MovePlan* line_man;  // null if he is the other side's
+  const MovePlan* lane_man;
   BlockMoves moves;
   int first_row = 0;
   Bitboard occupied = 0;  // by all but those two
@@ -96,7 +96,7 @@ class Block {
   const Row* across = nullptr;
 
  private:
-  const SweepPlan* plan_if_moving(int man) const {
+  const MovePlan* plan_if_moving(int man) const {
     return pass.shape.men[man].color == pass.shape.to_move ? &pass.inner_men[man - pass.shape.outer()] : nullptr;
   }
 
@@ -136,9 +136,9 @@ class Block {
   HWY_INLINE void aim_prefetches(int number) {
     rows_to_prefetch_ = busy_rows_of_[number];
     ComingBlock* end = scratch.coming.data();
-    for (const Edge& edge : pass.edges) {
-      const Symmetry symmetry = edge.move->symmetry;
-      const Row* const planes = edge.target->block(symmetry(number));
+    for (const BoundLink& link : pass.links) {
+      const Symmetry symmetry = link.move->symmetry;
+      const Row* const planes = link.target->block(symmetry(number));
       if (symmetry.transposes())
         prefetch_whole(planes);
       else

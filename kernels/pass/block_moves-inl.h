@@ -7,7 +7,7 @@
 #define DUCKTB_KERNELS_BLOCK_MOVES_INL
 #endif
 
-#include "kernels/pass/sweeps-inl.h"
+#include "kernels/pass/row_vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
@@ -16,13 +16,13 @@ namespace ducktb::HWY_NAMESPACE {
 class BlockMoves {
  public:
   // Either plan is null if that man is not the mover's.
-  BlockMoves(const TilePass& pass, Workspace::Scratch& scratch, const SweepPlan* line_man, const SweepPlan* block_man)
+  BlockMoves(const TilePass& pass, Workspace::Scratch& scratch, const MovePlan* line_man, const MovePlan* block_man)
       : pass_(pass),
         scratch_(scratch),
         block_man_(block_man),
         line_hops_(line_man == nullptr ? 0 : line_man->hops.size()) {
     const std::size_t most_steps = block_man == nullptr ? 0 : 2 * block_man->most_steps;
-    scratch.make_room(line_hops_ + 2 * pass.edges.size() + most_steps + 1);
+    scratch.make_room(line_hops_ + 2 * pass.links.size() + most_steps + 1);
     moves_ = scratch.moves.data();
     row_moves_ = scratch.row_moves.data() + line_hops_;
     const std::uint8_t* const same = Symmetry().table();
@@ -76,14 +76,14 @@ class BlockMoves {
   void list_outer_moves() {
     const OuterMove* last = nullptr;
     std::uint64_t ray = 0;
-    for (const Edge& edge : pass_.edges) {
-      const OuterMove& outer = *edge.move;
+    for (const BoundLink& link : pass_.links) {
+      const OuterMove& outer = *link.move;
       const bool new_man = last == nullptr || last->man != outer.man;
       const Bitboard blockers = outer.path | bit(outer.to);
       ray += static_cast<std::uint64_t>(new_man || ((last->path | bit(last->to)) & ~blockers) != 0);
-      add_outer_move(edge, {nullptr, 0, ~barred(outer, 0), 0, 0, ray, outer.group, blockers});
+      add_outer_move(link, {nullptr, 0, ~barred(outer, 0), 0, 0, ray, outer.group, blockers});
       if (outer.needs_inner_victim)
-        add_outer_move(edge, {nullptr, 0, ~barred(outer, 0) & bit(outer.to), 0, 0, ray, outer.group, blockers});
+        add_outer_move(link, {nullptr, 0, ~barred(outer, 0) & bit(outer.to), 0, 0, ray, outer.group, blockers});
       if (count(outer.path) == 1) outer_second_hops_ |= bit(outer.to);
       men_ += static_cast<std::size_t>(new_man);
       man_ends_[men_ - 1] = moves_ + outer_moves_;
@@ -91,10 +91,10 @@ class BlockMoves {
     }
   }
 
-  void add_outer_move(const Edge& edge, const BlockMove& move) {
-    const Symmetry symmetry = edge.move->symmetry;
+  void add_outer_move(const BoundLink& link, const BlockMove& move) {
+    const Symmetry symmetry = link.move->symmetry;
     row_moves_[outer_moves_] = {
-        &moves_[outer_moves_].blockers, 0, nullptr, edge.target->pool(), symmetry.table(), symmetry.table(),
+        &moves_[outer_moves_].blockers, 0, nullptr, link.target->pool(), symmetry.table(), symmetry.table(),
         symmetry.inverse().table()};
     moves_[outer_moves_++] = move;
   }
@@ -104,9 +104,9 @@ class BlockMoves {
     BlockMove* move = moves_;
     RowMove* row_move = row_moves_;
     TurnedBlock* copy = scratch_.turned.data();
-    for (const Edge& edge : pass_.edges) {
-      const OuterMove& outer = *edge.move;
-      const Row* const target = edge.target->block(block_man != 0 ? outer.symmetry(number) : 0);
+    for (const BoundLink& link : pass_.links) {
+      const OuterMove& outer = *link.move;
+      const Row* const target = link.target->block(block_man != 0 ? outer.symmetry(number) : 0);
       const Row* const seen =
           outer.symmetry.is_identity() ? target : turned(target, outer.symmetry, busy_rows, *copy++);
       const Bitboard rows = ~barred(outer, 1) & all_if((barred(outer, 2) & block_man) == 0);
@@ -182,7 +182,7 @@ class BlockMoves {
 
   const TilePass& pass_;
   Workspace::Scratch& scratch_;
-  const SweepPlan* block_man_;
+  const MovePlan* block_man_;
   std::size_t line_hops_;
   BlockMove* moves_ = nullptr;
   RowMove* row_moves_ = nullptr;  // those that go with `moves_`

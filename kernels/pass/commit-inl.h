@@ -6,7 +6,7 @@
 #define DUCKTB_KERNELS_COMMIT_INL
 #endif
 
-#include "kernels/pass/sweeps-inl.h"
+#include "kernels/pass/row_vectors-inl.h"
 #include "kernels/state/track.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -16,7 +16,7 @@ namespace ducktb::HWY_NAMESPACE {
 // a vector past their ends.
 HWY_INLINE void merge_squares(Row before, Row now, const std::uint8_t* old, const std::uint8_t* fresh,
                               std::uint8_t* out) {
-#if HWY_TARGET == HWY_AVX3_DL
+#if DUCKTB_HAS_VBMI2
   // Highway 1.0 does not offer these instructions of AVX-512 VBMI2.
   const __m512i kept = _mm512_maskz_expand_epi8(before, _mm512_loadu_si512(old));
   const __m512i all = _mm512_mask_expand_epi8(kept, now & ~before, _mm512_loadu_si512(fresh));

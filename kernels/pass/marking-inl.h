@@ -6,22 +6,22 @@
 #define DUCKTB_KERNELS_MARKING_INL
 #endif
 
-#include "kernels/pass/sweeps-inl.h"
+#include "kernels/pass/row_vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
 
 // A mark too many costs only time, so these ignore whether a step may capture.
 
-HWY_NOINLINE HWY_FLATTEN inline void mark_outer_man(const Edge& edge, Row* HWY_RESTRICT marks) {
-  const std::span<const std::uint16_t> rows = edge.target->changed_rows();
-  const Row* const lanes = edge.target->changed_lanes();
-  const Symmetry back = edge.move->symmetry.inverse();
+HWY_NOINLINE HWY_FLATTEN inline void mark_outer_man(const BoundLink& link, Row* HWY_RESTRICT marks) {
+  const std::span<const std::uint16_t> rows = link.target->changed_rows();
+  const Row* const lanes = link.target->changed_lanes();
+  const Symmetry back = link.move->symmetry.inverse();
   if (back.is_identity()) {
     for (std::size_t i = 0; i < rows.size(); ++i) marks[rows[i]] |= lanes[i];
     return;
   }
-  const unsigned row_mask = edge.target->rows() - 1;
+  const unsigned row_mask = link.target->rows() - 1;
   VectorRows turned;
   for (std::size_t first = 0; first < rows.size(); first += vector_rows()) {
     store(turn(load(lanes + first), back), turned.rows.data());
@@ -52,7 +52,7 @@ HWY_NOINLINE HWY_FLATTEN inline void mark_block_man(const TilePass& pass, const 
   }
 }
 
-HWY_NOINLINE HWY_FLATTEN inline void mark_line_man(const TilePass& pass, const SweepPlan& plan,
+HWY_NOINLINE HWY_FLATTEN inline void mark_line_man(const TilePass& pass, const MovePlan& plan,
                                                    Row* HWY_RESTRICT marks) {
   const std::span<const std::uint16_t> rows = pass.across.changed_rows();
   const Row* const lanes = pass.across.changed_lanes();
@@ -114,8 +114,8 @@ inline void mark(const TilePass& pass, Row* marks) {
   }
   if (pass.ply == 0)
     for (const Stalemate& stalemate : pass.stalemates) marks[stalemate.row] |= bit(stalemate.lane);
-  for (const Edge& edge : pass.edges)
-    if (edge.changed) mark_outer_man(edge, marks);
+  for (const BoundLink& link : pass.links)
+    if (link.changed) mark_outer_man(link, marks);
   if (!pass.across_changed) return;
   const auto moves = [&](int man) { return shape.men[man].color == shape.to_move; };
   if (shape.inner == 3 && moves(shape.outer())) mark_block_man(pass, *pass.inner_men[0].piece, marks);

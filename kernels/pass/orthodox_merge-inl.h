@@ -20,7 +20,7 @@ HWY_INLINE Rows lanes_with_good_move(const Block& block, int first) {
       good = hn::OrAnd(good, possible_lanes(move, first, all), load(move.seen + first));
   });
   if (block.line_man != nullptr)
-    for (const RaySweep& ray : block.line_man->rays)
+    for (const RayPlan& ray : block.line_man->rays)
       good = hn::Or(good, line_ray_hits(*block.line_man, ray, block.across, first, each_row(block.occupied)));
   if (block.lane_man != nullptr)
     good =

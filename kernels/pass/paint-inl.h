@@ -6,7 +6,7 @@
 #define DUCKTB_KERNELS_PAINT_INL
 #endif
 
-#include "kernels/pass/sweeps-inl.h"
+#include "kernels/pass/row_vectors-inl.h"
 #include "kernels/state/track.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "kernels/pass/sweep_plan.h"
+#include "kernels/pass/move_plan.h"
 #include "kernels/state/tile_start.h"
 #include "table/chunk.h"
 #include "table/symmetry.h"
@@ -26,7 +26,8 @@ struct OuterMove {
   static constexpr std::uint8_t any_inner_man = 7;
 };
 
-struct Edge {
+// Such a move, bound to its target in memory.
+struct BoundLink {
   const OuterMove* move;
   const Tile* target;
   bool changed;  // whether the target's changed rows are those of the last ply
@@ -34,13 +35,13 @@ struct Edge {
 
 struct TilePass {
   const Variant& variant;
-  std::span<const SweepPlan> inner_men;
+  std::span<const MovePlan> inner_men;
   const TileShape& shape;
   Role role;
   const Tile& own;
   const Tile& across;  // the same tile with the other side to move: where the inner men's moves lead
   bool across_changed;
-  std::span<const Edge> edges;  // sorted by man, then group
+  std::span<const BoundLink> links;  // sorted by man, then group
   std::span<const Stalemate> stalemates;
   int ply;
   bool mark_all;

@@ -7,7 +7,7 @@
 #define DUCKTB_KERNELS_SET_LIST_INL
 #endif
 
-#include "kernels/pass/sweeps-inl.h"
+#include "kernels/pass/row_vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {

@@ -54,7 +54,7 @@ class VectorSieve {
     one_ray_.add_near(hn::IfThenElseZero(near_victim, one_ray_.so_far));
   }
 
-  HWY_INLINE void add_line_man(const SweepPlan& plan) {
+  HWY_INLINE void add_line_man(const MovePlan& plan) {
     const Row* const rows = block_.across + first_;
     const std::span<const RankHop> tried = plan.hops_by_rank[first_ / 8];
     const auto may_be_good = [&](std::size_t index) HWY_ATTR {
@@ -72,7 +72,7 @@ class VectorSieve {
   }
 
   // His moves are not listed. Returns the lanes in which he has a good one.
-  HWY_INLINE Rows add_lane_man(const SweepPlan& plan) const {
+  HWY_INLINE Rows add_lane_man(const MovePlan& plan) const {
     const Rows any = load(block_.across + first_);
     const Rows many = load(block_.across + Tile::many_offset + first_);
     const bool tested = block_.pass.role == Role::defender;  // by test_inner_men

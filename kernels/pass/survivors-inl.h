@@ -6,14 +6,14 @@
 #define DUCKTB_KERNELS_SURVIVORS_INL
 #endif
 
-#include "kernels/pass/sweeps-inl.h"
+#include "kernels/pass/row_vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
 
 // From how many lanes on it is quicker to work on all of a row's, with vectors.
 HWY_INLINE int lanes_worth_intersecting_whole() { return 24 / vector_rows(); }
-HWY_INLINE int lanes_worth_counting_whole() { return HWY_TARGET == HWY_AVX3_DL ? 3 : 40 / vector_rows(); }
+HWY_INLINE int lanes_worth_counting_whole() { return DUCKTB_HAS_VBMI2 ? 3 : 40 / vector_rows(); }
 
 HWY_INLINE auto lane_mask(Row lanes, int first) {
   const auto bits = std::bit_cast<std::array<std::uint8_t, 8>>(lanes >> first);
@@ -50,7 +50,7 @@ struct RowSurvivors {
     }
   }
 
-#if HWY_TARGET == HWY_AVX3_DL
+#if DUCKTB_HAS_VBMI2
   // Highway 1.0 cannot move bytes across a vector.
   HWY_INLINE void count_by_vectors(Row lanes) {
     const __m512i low_bytes = _mm512_set1_epi64(0x3830282018100800);

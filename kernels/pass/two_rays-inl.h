@@ -37,9 +37,9 @@ struct TwoRays {
   template <class Ray>
   HWY_INLINE void add_lane_ray(const Ray& ray, Rows many) const {
     const Rows first_hop = ray.first_hop(many);
-    if (ray.sweep.lame_deltas.empty()) add_unblockable(first_hop, ray.before(ray.occupied));
+    if (ray.plan.lame_deltas.empty()) add_unblockable(first_hop, ray.before(ray.occupied));
     add_full(ray.any_hop(first_hop));
-    if (ray.sweep.ends_group) end_group();
+    if (ray.plan.ends_group) end_group();
   }
 };
 
@@ -71,7 +71,7 @@ HWY_FLATTEN inline Bitboard test_inner_men(const Block& block, int number, Row* 
     });
   if (block.line_man != nullptr)
     rows = strike_out(lanes, rows, [&](int first, const TwoRays& test) HWY_ATTR {
-      for (const RaySweep& ray : block.line_man->rays) {
+      for (const RayPlan& ray : block.line_man->rays) {
         test.add_full(line_ray_hits(*block.line_man, ray, many, first, each_row(occupied)));
         if (ray.ends_group) test.end_group();
       }

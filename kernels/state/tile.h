@@ -44,7 +44,7 @@ class Tile {
   // where each row's packed squares are.
   static constexpr int many_offset = block_rows;
   static constexpr int places_offset = 2 * block_rows;
-  // A sweep of the line man's moves reads up to a rank beyond the planes. The margin also makes a block an odd
+  // The vectors of the line man's moves read up to a rank beyond the planes. The margin also makes a block an odd
   // number of cache lines, so that those of one file do not crowd into one set of the cache.
   static constexpr int margin_words = 8;
   static constexpr int block_words(Squares squares) {

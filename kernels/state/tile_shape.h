@@ -14,7 +14,7 @@ constexpr int block_rows = 64;
 constexpr int most_tile_rows = 64 * block_rows;
 
 // A tile is a run of the index in which all but the last two or three men, the inner men, stand still.
-// With three, the first of them is the block man. A tile is the unit of a task, of paging and of a rank's share.
+// With three, the first of them is the block man. A tile is the unit of a task, of paging and of what a rank owns.
 struct TileShape {
   std::array<Man, max_table_men> men{};  // in the order of the axes; the inner men's squares mean nothing
   std::uint8_t size = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <filesystem>
@@ -16,12 +17,18 @@ namespace ducktb {
 enum class Kernel : std::uint8_t { rows, reference };
 enum class Phase : std::uint8_t { set_up, solving, compressing, writing };
 
+constexpr std::string_view title_of(Phase phase) {
+  constexpr std::array titles{"set-up", "solving", "compressing", "writing"};
+  return titles[static_cast<int>(phase)];
+}
+
 struct Progress {
   Phase phase = Phase::set_up;
   int ply = 0;                // while solving
   std::uint64_t done = 0;     // the phase's parts that are finished
   std::uint64_t total = 0;    // and all of them
   std::uint64_t changes = 0;  // scores settled so far
+  double fraction = 0;        // of the table's whole work: an estimate that never falls
 };
 
 struct BuildResult {
@@ -34,13 +41,18 @@ struct BuildResult {
   std::array<double, 4> phase_seconds{};  // by Phase, in this run
 };
 
+struct PlannedTable;
+
 // Called from any thread, and for several tables at once.
 class BuildObserver {
  public:
   virtual ~BuildObserver() = default;
+  virtual void on_plan(const std::vector<PlannedTable>& /*plan*/) {}
   virtual void on_start(const Material& /*material*/, std::size_t /*tables_left*/) {}
   virtual void on_progress(const Material& /*material*/, const Progress& /*progress*/) {}
   virtual void on_finish(const BuildResult& /*result*/) {}
+  // Only if the build goes on, or has failed before: else its exception tells.
+  virtual void on_failure(const Material& /*material*/, std::string_view /*what*/) {}
   // Resumed, waiting for another process, a checkpoint dropped, and so on.
   virtual void on_note(std::string_view /*text*/) {}
 };
@@ -56,7 +68,7 @@ struct BuildOptions {
   Compression compression = Compression::fast;
   int threads = 0;           // 0: what the machine allows
   std::uint64_t memory = 0;  // in bytes, for this process; 0: most of what the machine allows
-  bool replace_bad = false;  // build anew over a damaged or foreign file
+  bool replace_bad = false;  // build anew over a damaged or foreign file, or the saved work of other pieces
   std::chrono::duration<double> checkpoint_every{300};
   std::optional<Clock::time_point> deadline;
   const std::atomic<bool>* stop = nullptr;

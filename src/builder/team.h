@@ -14,12 +14,20 @@ class Team {
 
   virtual int rank() const { return 0; }
   virtual int size() const { return 1; }
+  virtual int ranks_on_node() const { return 1; }  // this one included
   // Sends outgoing[r] to rank r, and returns what each rank sent here.
   virtual std::vector<Bytes> exchange(std::vector<Bytes> outgoing) { return outgoing; }
   // The greatest of the ranks' values, place by place.
   virtual std::vector<std::int64_t> maxima(std::vector<std::int64_t> values) { return values; }
 
   bool leads() const { return rank() == 0; }
+  struct Range {
+    std::uint64_t first;
+    std::uint64_t end;
+    std::uint64_t size() const { return end - first; }
+  };
+  // This rank's run of so many items.
+  Range own_range(std::uint64_t items) const { return {items * rank() / size(), items * (rank() + 1) / size()}; }
   bool any(bool flag) { return maxima({flag ? 1 : 0})[0] != 0; }
   void wait_for_all() { any(false); }
   // Every rank's bytes, by rank.

@@ -1,7 +1,6 @@
 #include "platform/parallel.h"
 
 #include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/parallel_for_each.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
@@ -31,24 +30,6 @@ static void run_workers(int workers, const std::function<void()>& work) {
   for (auto& worker : running) worker.get();
 }
 
-void parallel_feed(std::span<const std::uint64_t> first, const FeedingTask& task) {
-  std::mutex mutex;
-  std::vector<std::uint64_t> ready(first.begin(), first.end());
-  const AddTask add = [&](std::uint64_t number) {
-    const std::scoped_lock lock(mutex);
-    ready.push_back(number);
-  };
-  // A worker that adds a task looks for one again, so the others may leave when they find none.
-  run_workers(static_cast<int>(worker_count()), [&] {
-    for (std::unique_lock lock(mutex); !ready.empty(); lock.lock()) {
-      const std::uint64_t number = ready.back();
-      ready.pop_back();
-      lock.unlock();
-      task(number, add);
-    }
-  });
-}
-
 class TaskGroup::Running {
  public:
   void run(const std::function<void()>& task) {
@@ -74,14 +55,6 @@ std::size_t worker_count() { return tbb::this_task_arena::max_concurrency(); }
 
 static void run_workers(int workers, const std::function<void()>& work) {
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, workers, [&](int) { work(); }); });
-}
-
-void parallel_feed(std::span<const std::uint64_t> first, const FeedingTask& task) {
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for_each(first.begin(), first.end(), [&](std::uint64_t number, tbb::feeder<std::uint64_t>& feeder) {
-      task(number, [&](std::uint64_t added) { feeder.add(added); });
-    });
-  });
 }
 
 class TaskGroup::Running : public tbb::task_group {};

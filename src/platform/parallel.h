@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <memory>
-#include <span>
 
 namespace ducktb {
 
@@ -14,12 +12,6 @@ std::size_t worker_count();
 // Runs task(0) to task(count - 1) in the caller's arena, beginning them in that order, and passes on an exception.
 // While it waits, the calling thread takes no task from elsewhere.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task);
-
-using AddTask = std::function<void(std::uint64_t)>;
-using FeedingTask = std::function<void(std::uint64_t, const AddTask&)>;
-
-// Likewise, but in any order, for the first numbers and for all that the tasks add.
-void parallel_feed(std::span<const std::uint64_t> first, const FeedingTask& task);
 
 // Tasks that run beside the caller, and may add more. While it waits, the caller helps with their loops.
 class TaskGroup {

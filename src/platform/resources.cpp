@@ -1,16 +1,23 @@
 #include "platform/resources.h"
 
+#include <fmt/format.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdlib>
 #include <fstream>
+#include <latch>
 #include <sstream>
+#include <thread>
 #include <vector>
+
+#include "base/error.h"
 
 namespace ducktb {
 namespace {
@@ -63,6 +70,21 @@ std::uint64_t quota_cores(const std::filesystem::path& cgroup) {
   return period == 0 ? 0 : (quota + period - 1) / period;
 }
 
+// TBB starts its threads from each other, where a failure can only abort the program.
+void try_starting_threads(int threads) {
+  std::latch tried(1);
+  std::vector<std::jthread> started;
+  started.reserve(threads);
+  try {
+    while (std::ssize(started) < threads - 1) started.emplace_back([&tried] { tried.wait(); });
+  } catch (const std::system_error& error) {
+    tried.count_down();
+    throw Error(fmt::format("cannot start {} threads, only {} ({}); give fewer --threads, or raise ulimit -u and -v",
+                            threads, started.size() + 1, error.code().message()));
+  }
+  tried.count_down();
+}
+
 }  // namespace
 
 int affinity_cores() {
@@ -78,6 +100,9 @@ Resources find_resources(const std::filesystem::path& root) {
 
   auto limit = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * ::sysconf(_SC_PAGESIZE);
   lower_to(limit, number_in_variable("SLURM_MEM_PER_NODE") << 20);
+  const std::uint64_t slurm_cores =
+      std::max({number_in_variable("SLURM_CPUS_ON_NODE"), number_in_variable("SLURM_CPUS_PER_TASK"), std::uint64_t{1}});
+  lower_to(limit, number_in_variable("SLURM_MEM_PER_CPU") * slurm_cores << 20);
   for (const std::filesystem::path& cgroup : cgroup_folders(root)) {
     lower_to(threads, quota_cores(cgroup));
     for (const char* file : {"memory.max", "memory.high", "memory.limit_in_bytes"})
@@ -85,6 +110,8 @@ Resources find_resources(const std::filesystem::path& root) {
   }
   std::uint64_t free = limit;
   lower_to(free, kibibyte_field(root / "proc/meminfo", "MemAvailable:"));
+  // Stacks, libraries and the allocator's reserves count against `ulimit -v` too.
+  if (rlimit space{}; ::getrlimit(RLIMIT_AS, &space) == 0) lower_to(free, space.rlim_cur / 2);
   return {static_cast<int>(threads), limit, free};
 }
 
@@ -92,6 +119,11 @@ std::uint64_t peak_resident_bytes() { return kibibyte_field("/proc/self/status",
 
 void run_on_threads(int threads, const std::function<void()>& work) {
   if (threads == 0) threads = find_resources().threads;
+  static std::atomic<int> most_started = 1;
+  if (threads > most_started) {
+    try_starting_threads(threads);
+    most_started = threads;
+  }
   // Without this, TBB starts no more threads than there are cores.
   const tbb::global_control allowance(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads).execute(work);

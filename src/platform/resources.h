@@ -19,7 +19,7 @@ struct Resources {
 // The cores that this process may run on.
 int affinity_cores();
 
-// The least of what the machine, the affinity mask, cgroups, Slurm and OMP_NUM_THREADS allow.
+// The least of what the machine, the affinity mask, cgroups, ulimit, Slurm and OMP_NUM_THREADS allow.
 // /proc and /sys are looked for under `root`.
 Resources find_resources(const std::filesystem::path& root = "/");
 
@@ -27,6 +27,7 @@ Resources find_resources(const std::filesystem::path& root = "/");
 std::uint64_t peak_resident_bytes();
 
 // Runs `work` on the calling thread, in a TBB arena of this many threads; 0 means find_resources().threads.
+// Throws Error if the system does not allow so many.
 void run_on_threads(int threads, const std::function<void()>& work);
 
 }  // namespace ducktb

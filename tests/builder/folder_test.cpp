@@ -26,6 +26,35 @@ TEST(Folder, TwoProcessesBuildEachTableOnce) {
   }
 }
 
+TEST(Folder, WithoutFlockEachTableIsStillBuiltOnceAndAKilledBuildHoldsNone) {
+  const Rebuild rebuild("KPvK");
+  const Arguments command = with_mock("no_flock", rebuild.command({"--threads", "1", "--checkpoint-every", "0"}));
+  {
+    Process killed(command);
+    ASSERT_TRUE(await_file(killed, rebuild.work() / "checkpoint")) << killed.err();
+    EXPECT_TRUE(FileLock::is_held(rebuild.table()));
+  }
+  EXPECT_FALSE(FileLock::is_held(rebuild.table()));
+  ASSERT_TRUE(std::filesystem::is_symlink(rebuild.table().string() + ".claim"));
+  Process first(with_mock("no_flock", rebuild.command()));
+  Process second(with_mock("no_flock", rebuild.command()));
+  const std::array runs{first.wait(), second.wait()};
+  for (const ProgramResult& run : runs) EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_NE(mentions(runs[0].err, "KPvK: started"), mentions(runs[1].err, "KPvK: started"));
+  EXPECT_TRUE(rebuild.is_right());
+}
+
+TEST(Folder, ATableThatFailsHoldsUpOnlyThoseThatNeedIt) {
+  const TempDir dir;
+  write_file(dir / "duck/KBvK.h5", "not a table");
+  write_file(dir / "duck/KRvK.h5.partial/in the way", "");
+  const ProgramResult run = run_ducktb({"build", "--men", "3", "--dir", dir.string(), "--threads", "1"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_TRUE(mentions(run.err, "KBvK.h5")) << run.err;
+  for (const char* built : {"duck/KQvK.h5", "duck/KNvK.h5"}) EXPECT_TRUE(std::filesystem::exists(dir / built));
+  for (const char* held : {"duck/KRvK.h5", "duck/KPvK.h5"}) EXPECT_FALSE(std::filesystem::exists(dir / held));
+}
+
 TEST(Folder, ALockedTableIsWaitedForAfterOtherWork) {
   const Rebuild rebuild("KQvK");
   auto lock = FileLock::try_take(rebuild.table());

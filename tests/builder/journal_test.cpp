@@ -1,6 +1,8 @@
 #include "io/scratch/journal.h"
 
+#include <fcntl.h>
 #include <gtest/gtest.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <map>
@@ -28,14 +30,12 @@ void append_some(Journal& journal, Records& records, unsigned seed, Journal::Key
 }
 
 bool holds(const Journal& journal, const Records& records) {
-  return std::ranges::all_of(records, [&](const auto& record) {
-    return journal.contains(record.first) && journal.read(record.first) == record.second;
-  });
+  return std::ranges::all_of(records, [&](const auto& record) { return journal.read(record.first) == record.second; });
 }
 
 TEST(Journal, ThreadsReadBackWhatTheyAppend) {
   const TempDir dir;
-  Journal journal(dir / "work", "one", 0);
+  Journal journal(dir / "work", 0);
   std::vector<std::jthread> threads;
   for (unsigned thread = 0; thread < 4; ++thread)
     threads.emplace_back([&journal, thread] {
@@ -45,7 +45,6 @@ TEST(Journal, ThreadsReadBackWhatTheyAppend) {
         EXPECT_TRUE(holds(journal, records));
       }
     });
-  EXPECT_FALSE(journal.contains(1000));
   EXPECT_TRUE(journal.read(1000).empty());
 }
 
@@ -53,17 +52,17 @@ TEST(Journal, WritesNothingWhileItsBufferHasRoom) {
   const TempDir dir;
   Records records;
   {
-    Journal journal(dir / "work", "one", 0, 16 << 20);
+    Journal journal(dir / "work", 0, 16 << 20);
     append_some(journal, records, 1);
     EXPECT_TRUE(holds(journal, records));
     EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
     journal.sync();
     append_some(journal, records, 2);
     EXPECT_TRUE(holds(journal, records));
-    journal.checkpoint({});
+    journal.checkpoint("one", {});
   }
-  Journal journal(dir / "work", "one", 0);
-  ASSERT_TRUE(journal.resume());
+  Journal journal(dir / "work", 0);
+  journal.resume();
   EXPECT_TRUE(holds(journal, records));
 }
 
@@ -71,29 +70,30 @@ TEST(Journal, DropsWhatFollowsTheCheckpoint) {
   const TempDir dir;
   Records saved;
   {
-    Journal journal(dir / "work", "one", 0);
-    EXPECT_FALSE(journal.resume());
+    Journal journal(dir / "work", 0);
+    EXPECT_FALSE(journal.summary());
     append_some(journal, saved, 1);
-    journal.checkpoint(Bytes{7});
+    journal.checkpoint("one", Bytes{7});
     Records lost;
     append_some(journal, lost, 2, 50);
     journal.sync();
   }
-  Journal journal(dir / "work", "one", 0);
+  Journal journal(dir / "work", 0);
   EXPECT_EQ(journal.resume(), Bytes{7});
   journal.trim();
-  EXPECT_FALSE(journal.contains(120));
+  EXPECT_TRUE(journal.read(120).empty());
   append_some(journal, saved, 3);
   EXPECT_TRUE(holds(journal, saved));
-  journal.discard();
-  EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
+  EXPECT_EQ(journal.summary()->label, "one");
+  EXPECT_FALSE(journal.abandon().empty());
+  EXPECT_FALSE(journal.summary());
 }
 
 TEST(Journal, RanksShareKeysAndOneRankResumesForAll) {
   const TempDir dir;
   Records records;
-  Journal first(dir / "work", "one", 0);
-  Journal second(dir / "work", "one", 1);
+  Journal first(dir / "work", 0);
+  Journal second(dir / "work", 1);
   append_some(first, records, 1);
   const Bytes old_news = first.take_news();
   second.learn(old_news);
@@ -101,29 +101,20 @@ TEST(Journal, RanksShareKeysAndOneRankResumesForAll) {
   second.sync();
   first.learn(second.take_news());
   first.learn(old_news);
-  first.checkpoint({});
+  first.checkpoint("one", {});
 
-  Journal alone(dir / "work", "one", 0);
-  ASSERT_TRUE(alone.resume());
+  Journal alone(dir / "work", 0);
+  alone.resume();
   alone.trim();
   EXPECT_TRUE(holds(alone, records));
-}
-
-TEST(Journal, NoticesAForeignCheckpoint) {
-  const TempDir dir;
-  Journal(dir / "work", "one", 0).checkpoint({});
-  Journal other(dir / "work", "two", 0);
-  EXPECT_THROW(other.resume(), DamagedJournal);
-  other.trim();
-  EXPECT_FALSE(other.resume());
 }
 
 TEST(Journal, NoticesEveryFlippedBitAndCutFile) {
   const TempDir dir;
   Records records;
-  Journal journal(dir / "work", "one", 0);
+  Journal journal(dir / "work", 0);
   append_some(journal, records, 1, 0, 45);
-  journal.checkpoint(Bytes{1, 2, 3});
+  journal.checkpoint("one", Bytes{1, 2, 3});
   std::mt19937 random(5);
   for (const auto& file : std::filesystem::directory_iterator(dir / "work")) {
     const std::string whole = read_file(file);
@@ -143,9 +134,25 @@ TEST(FileLock, HasOneHolderAndLeavesNothing) {
   auto lock = FileLock::try_take(dir / "table");
   EXPECT_NE(lock, nullptr);
   EXPECT_EQ(FileLock::try_take(dir / "table"), nullptr);
+  EXPECT_TRUE(FileLock::is_held(dir / "table"));
   lock.reset();
+  EXPECT_FALSE(FileLock::is_held(dir / "table"));
   EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
   EXPECT_NE(FileLock::try_take(dir / "table"), nullptr);
+}
+
+TEST(Claim, OfAnotherMachineLapsesOnlyWhenItIsNoLongerTouched) {
+  const TempDir dir;
+  std::filesystem::create_symlink("elsewhere pid:[1] 1", dir / "claim");
+  EXPECT_TRUE(Claim::is_held(dir / "claim"));
+  EXPECT_EQ(Claim::try_take(dir / "claim"), nullptr);
+  const std::array<timespec, 2> long_ago{};
+  ASSERT_EQ(::utimensat(AT_FDCWD, (dir / "claim").c_str(), long_ago.data(), AT_SYMLINK_NOFOLLOW), 0);
+  auto claim = Claim::try_take(dir / "claim");
+  EXPECT_NE(claim, nullptr);
+  EXPECT_EQ(Claim::try_take(dir / "claim"), nullptr);
+  claim.reset();
+  EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
 }
 
 }  // namespace

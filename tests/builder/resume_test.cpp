@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
 
 #include <random>
-#include <set>
+#include <thread>
+#include <utility>
 
 #include "../support/builds.h"
+#include "io/scratch/journal.h"
 
 namespace ducktb::testing {
 namespace {
@@ -56,48 +58,114 @@ TEST(Resume, FourMenInGoesOfAFifthGiveTheSameBytes) {
   }
 }
 
-// Eight threads stop after a run of waves, and one thread after any ply.
 TEST(Resume, FewAndManyThreadsTakeOverFromEachOther) {
   const Rebuild rebuild("KBvK");
   Interrupter interrupter;
   int stops = 0;
-  while (!interrupter.build(rebuild, stops % 2 == 0 ? 5 : 1, stops % 2 == 0 ? 1 : 8)) ASSERT_LT(++stops, 30);
+  while (!interrupter.build(rebuild, 5, stops % 2 == 0 ? 1 : 8)) ASSERT_LT(++stops, 30);
   EXPECT_GE(stops, 3);
   EXPECT_TRUE(rebuild.is_right());
 }
 
-// Stops at the first report of one phase, and notes which phases report.
-struct PhaseWatcher final : BuildObserver {
-  void on_progress(const Material& /*material*/, const Progress& progress) override {
-    seen.insert(progress.phase);
-    if (progress.phase == stop_in) stop = true;
+// Stops a build once a phase has come half way, and notes how the next run begins.
+struct HalfWay final : BuildObserver {
+  HalfWay(const Rebuild& rebuild, Phase phase) : stop_in(phase) {
+    BuildOptions options = rebuild.options();
+    options.threads = 1;
+    EXPECT_THROW(build(rebuild, options), Stopped);
+    stop_in.reset();
   }
+
+  void build(const Rebuild& rebuild, BuildOptions options) {
+    options.observer = this;
+    options.stop = &stop;
+    stop = false;
+    first.reset();
+    notes.clear();
+    build_tables(std::vector{rebuild.material()}, options);
+  }
+
+  void on_progress(const Material& /*material*/, const Progress& progress) override {
+    if (!first) first = progress;
+    if (progress.phase == stop_in && 2 * progress.done >= progress.total) stop = true;
+    EXPECT_GE(progress.fraction, std::exchange(fraction, progress.fraction));
+  }
+  void on_note(std::string_view text) override { notes += text; }
 
   std::optional<Phase> stop_in;
   std::atomic<bool> stop = false;
-  std::set<Phase> seen;
+  std::optional<Progress> first;
+  double fraction = 0;
+  std::string notes;
 };
 
-TEST(Resume, ChunksAreSavedOnlyAfterAStopOrForACheckpoint) {
+std::string partial_file(const Rebuild& rebuild) { return rebuild.table().string() + ".partial"; }
+
+TEST(Resume, AnUnfinishedFileIsTakenUpWhereItEnds) {
   const Rebuild rebuild("KPvK");
-  BuildOptions options = rebuild.options();
-  options.threads = 1;
-  const auto copies_saved_chunks = [&](std::optional<Phase> stop_in) {
-    std::filesystem::remove(rebuild.table());
-    PhaseWatcher watcher;
-    watcher.stop_in = stop_in;
-    options.observer = &watcher;
-    options.stop = &watcher.stop;
-    build_tables(std::vector{rebuild.material()}, options);
+  HalfWay watcher(rebuild, Phase::compressing);
+  watcher.build(rebuild, rebuild.options());
+  EXPECT_EQ(watcher.first->phase, Phase::compressing);
+  EXPECT_GT(2 * watcher.first->done, watcher.first->total);
+  EXPECT_TRUE(rebuild.is_right());
+}
+
+TEST(Resume, AnUnfinishedFileThatIsDamagedOrGoneIsWrittenAgainFromTheTracks) {
+  for (const bool gone : {false, true}) {
+    const Rebuild rebuild("KPvK");
+    HalfWay watcher(rebuild, Phase::compressing);
+    std::string bytes = read_file(partial_file(rebuild));
+    bytes[bytes.size() - 20] ^= 1;
+    write_file(partial_file(rebuild), bytes);
+    if (gone) std::filesystem::remove(partial_file(rebuild));
+    watcher.build(rebuild, rebuild.options());
+    EXPECT_TRUE(mentions(watcher.notes, "damaged or missing")) << watcher.notes;
+    EXPECT_EQ(watcher.first->phase, Phase::compressing);
     EXPECT_TRUE(rebuild.is_right());
-    return watcher.seen.contains(Phase::writing);
+  }
+}
+
+TEST(Resume, AnotherCompressionOrKernelKeepsTheWork) {
+  for (const Phase phase : {Phase::solving, Phase::compressing}) {
+    const Rebuild rebuild("KPvK");
+    HalfWay watcher(rebuild, phase);
+    for (const Arguments& other : {Arguments{"--compression", "best"}, Arguments{"--kernel", "reference"}}) {
+      const ProgramResult run =
+          run_program(rebuild.command({other[0], other[1], "--time-limit", "0", "--threads", "1"}));
+      EXPECT_EQ(run.status, 75) << run.err;
+    }
+    watcher.build(rebuild, rebuild.options());
+    EXPECT_TRUE(mentions(watcher.notes, "resumes")) << watcher.notes;
+    EXPECT_EQ(watcher.first->phase, phase);
+    EXPECT_TRUE(rebuild.is_right());
+  }
+}
+
+// A signal comes while the passes run, and each run gets a little further.
+TEST(Resume, FourMenStoppedInMidPlyGiveTheSameBytes) {
+  struct Alarm final : BuildObserver {
+    void on_progress(const Material& /*material*/, const Progress& progress) override {
+      if (progress.phase != Phase::solving || ++plies < 3 || timer.joinable()) return;
+      timer = std::jthread([this] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        stop = true;
+      });
+    }
+    int plies = 0;
+    std::atomic<bool> stop = false;
+    std::jthread timer;
   };
-  EXPECT_FALSE(copies_saved_chunks({}));
-  EXPECT_THROW(copies_saved_chunks(Phase::compressing), Stopped);
-  EXPECT_THROW(copies_saved_chunks(Phase::writing), Stopped);
-  EXPECT_TRUE(copies_saved_chunks({}));
-  options.checkpoint_every = std::chrono::milliseconds(10);
-  EXPECT_TRUE(copies_saved_chunks({}));
+  const Rebuild rebuild("KQvKR");
+  BuildOptions options = rebuild.options();
+  for (const int threads : {1, 2, 32, 1}) {
+    Alarm alarm;
+    options.observer = &alarm;
+    options.stop = &alarm.stop;
+    options.threads = threads;
+    EXPECT_THROW(build_tables(std::vector{rebuild.material()}, options), Stopped);
+  }
+  run_program(rebuild.command());
+  EXPECT_TRUE(rebuild.is_right());
 }
 
 TEST(Resume, ATimeLimitOfNothingStillGetsThere) {
@@ -113,7 +181,7 @@ TEST(Resume, ATimeLimitOfNothingStillGetsThere) {
 
 TEST(Resume, EachSignalSavesFourMenAndExits75) {
   const Rebuild rebuild("KQvKR");
-  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGHUP}) {
     Process build(rebuild.command({"--threads", "1", "--checkpoint-every", "1h"}));
     ASSERT_TRUE(build.await_err("KQvKR: started"));
     build.signal(signal);
@@ -165,13 +233,34 @@ TEST(Resume, ADamagedCheckpointIsNoticed) {
   }
 }
 
-TEST(Resume, AForeignCheckpointIsNoticed) {
-  const Rebuild other("KNvK");
-  stop_part_way(other);
+TEST(Resume, TheWorkOfOtherPiecesIsKeptUnlessReplaceIsGiven) {
+  const TempDir dir;
+  const auto build = [&](const char* piece, Arguments more = {}) {
+    more.insert(more.begin(), {"build", "KXvK", "--piece", piece, "--dir", dir.string()});
+    return run_ducktb(more);
+  };
+  ASSERT_EQ(run_ducktb({"build", "KvK", "--dir", dir.string()}).status, 0);
+  ASSERT_EQ(build("X=W", {"--time-limit", "0"}).status, 75);
+  for (const char* kernel : {"rows", "reference"}) {
+    const ProgramResult refused = build("X=F", {"--kernel", kernel});
+    EXPECT_EQ(refused.status, 1);
+    EXPECT_TRUE(mentions(refused.err, "X=W") && mentions(refused.err, "--replace")) << refused.err;
+  }
+  EXPECT_TRUE(mentions(build("X=W", {"--time-limit", "0"}).err, "resumes from"));
+  EXPECT_EQ(build("X=F", {"--replace"}).status, 0);
+
+  // Nor is it swept up beside a finished table.
+  ASSERT_EQ(build("X=W", {"--replace", "--time-limit", "0"}).status, 75);
+  write_file(dir / "duck/KXvK.h5.lock", "");
+  EXPECT_EQ(build("X=F").status, 0);
+  EXPECT_TRUE(mentions(build("X=W", {"--replace"}).err, "resumes from"));
+}
+
+TEST(Resume, TheWorkOfAnotherReleaseStartsAgainSayingSo) {
   const Rebuild rebuild("KRvK");
-  std::filesystem::rename(other.work(), rebuild.work());
+  Journal(rebuild.work(), 0).checkpoint("ducktb journal 1\n3 1 KRvK duck dtm 0 0", {});
   const ProgramResult run = run_program(rebuild.command());
-  EXPECT_TRUE(mentions(run.err, "another build")) << run.err;
+  EXPECT_TRUE(mentions(run.err, "another release")) << run.err;
   EXPECT_TRUE(rebuild.is_right());
 }
 

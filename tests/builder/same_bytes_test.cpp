@@ -6,6 +6,7 @@
 #include "../support/builds.h"
 #include "base/units.h"
 #include "builder/plan/memory_plan.h"
+#include "builder/table_builder.h"
 
 namespace ducktb::testing {
 namespace {
@@ -22,14 +23,25 @@ TEST(Build, AnyNumberOfThreadsGivesTheSameBytes) {
   }
 }
 
+int most_tasks_while_solving(const std::filesystem::path& trace) {
+  std::ptrdiff_t most = 0;
+  std::string phase;
+  std::ifstream lines(trace);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("phase")) phase = line;
+    if (phase == "phase solving" && line.starts_with("parallel")) most = std::max(most, std::ranges::count(line, ' '));
+  }
+  return static_cast<int>(most);
+}
+
 // From eight threads on, a heavy tile's pass is split. Under dtc some parts wait to be committed.
 TEST(Build, ManyThreadsShareOneTileAndGiveTheSameBytes) {
   for (const Metric metric : {Metric::dtm, Metric::dtc}) {
     const Rebuild rebuild("KRvK", {}, metric);
-    BuildOptions options = rebuild.options();
-    options.threads = 8;
-    build_tables(std::vector{rebuild.material()}, options);
+    const TempDir dir;
+    run_program(rebuild.command({"--threads", "8", "--trace", dir / "trace"}));
     EXPECT_TRUE(rebuild.is_right());
+    EXPECT_EQ(most_tasks_while_solving(dir / "trace"), 8) << "the one tile of a side was not split";
   }
 }
 
@@ -40,8 +52,16 @@ TEST(Build, FourMenOnManyThreadsGiveTheSameBytesWithLittleToSpare) {
   options.threads = 8;
   const std::uint64_t budget = estimate_needs(rebuild.material(), options).memory + 5 * mebibyte;
   options.memory = budget;
-  ASSERT_FALSE(MemoryPlan(Tiling(options.variant, Metric::dtm, rebuild.material()), options).tile_budget().ample);
+  ASSERT_FALSE(
+      MemoryPlan(Tiling(options.variant, Metric::dtm, rebuild.material()), options, budget).tile_budget().ample);
   run_program(rebuild.command({"--threads", "8", "--memory", std::to_string(budget >> 10) + "K"}));
+  EXPECT_TRUE(rebuild.is_right());
+}
+
+// Under dtc the tracks of earlier placements change the side that is not in turn.
+TEST(Build, FourMenWithAPawnOnManyThreadsGiveTheSameBytes) {
+  const Rebuild rebuild("KRvKP", variant_of(Rules::orthodox), Metric::dtc);
+  run_program(rebuild.command({"--threads", "8"}));
   EXPECT_TRUE(rebuild.is_right());
 }
 

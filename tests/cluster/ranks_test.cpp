@@ -12,11 +12,12 @@ Arguments in_private_network(Arguments command) {
   return command;
 }
 
-Arguments on_ranks(int ranks, Arguments arguments, const char* binding = "none") {
-  arguments.insert(arguments.begin(),
-                   {"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", binding, "--mca", "pml", "ob1",
-                    "--mca", "btl", "self,vader", "--mca", "odls_base_sigkill_timeout", "0", "-n",
-                    std::to_string(ranks), std::string(DUCKTB_BINARY_DIR) + "/ducktb-mpi"});
+Arguments on_ranks(int ranks, Arguments arguments, const char* binding = "none", const std::string& mock = "") {
+  arguments.insert(arguments.begin(), DUCKTB_BINARY_DIR "/ducktb-mpi");
+  if (!mock.empty()) arguments = with_mock(mock, arguments);
+  arguments.insert(arguments.begin(), {"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", binding,
+                                       "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca",
+                                       "odls_base_sigkill_timeout", "0", "-n", std::to_string(ranks)});
   return in_private_network(arguments);
 }
 
@@ -60,6 +61,36 @@ TEST_F(Ranks, BuildAWholeSetFromNothing) {
   std::filesystem::remove_all(rebuild.table().parent_path());
   const ProgramResult run = run_program(on_ranks(3, rebuild.arguments({"--threads", "2"})));
   EXPECT_TRUE(rebuild.is_right()) << run.err;
+}
+
+TEST_F(Ranks, BuildASetAndResumeOnAFileSystemThatCachesAsNfsDoes) {
+  const Rebuild rebuild("KPvK");
+  std::filesystem::remove_all(rebuild.options().dir);
+  const ProgramResult set = run_program(on_ranks(2, rebuild.arguments(), "none", "nfs"));
+  EXPECT_TRUE(rebuild.is_right()) << set.err;
+
+  std::filesystem::remove(rebuild.table());
+  EXPECT_EQ(run_program(on_ranks(3, rebuild.arguments({"--time-limit", "0"}), "none", "nfs")).status, 75);
+  const ProgramResult resumed = run_program(on_ranks(2, rebuild.arguments(), "none", "nfs"));
+  EXPECT_TRUE(mentions(resumed.err, "resumes") && !mentions(resumed.err, "afresh")) << resumed.err;
+  EXPECT_TRUE(rebuild.is_right());
+}
+
+TEST_F(Ranks, DivideAMachineThatHasLessThanTheirBudgets) {
+  const Rebuild rebuild("KRvKP");
+  Arguments command = on_ranks(2, rebuild.arguments({"--memory", "60M", "--threads", "1", "--time-limit", "0"}));
+  command.insert(command.begin(), {"env", "SLURM_MEM_PER_NODE=100"});
+  const ProgramResult run = run_program(command);
+  EXPECT_TRUE(mentions(run.err, "40.0 MiB for each rank")) << run.err;
+}
+
+TEST_F(Ranks, NeedOneThreadEachIfMpiAllowsNoMore) {
+  const Rebuild rebuild("KvK");
+  const ProgramResult refused = run_program(on_ranks(1, rebuild.arguments({"--threads", "2"}), "none", "single_mpi"));
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_TRUE(mentions(refused.err, "--threads 1")) << refused.err;
+  run_program(on_ranks(1, rebuild.arguments({"--threads", "1"}), "none", "single_mpi"));
+  EXPECT_TRUE(rebuild.is_right());
 }
 
 TEST_F(Ranks, ALostRankFailsTheJobAndAnotherNumberOfRanksResumes) {

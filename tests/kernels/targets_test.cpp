@@ -30,7 +30,7 @@ BuildOptions options_for(const Rebuild& rebuild, Squares squares) {
   options.memory = 1024 * mebibyte;
   if (squares == Squares::packed) options.memory = estimate_needs(rebuild.material(), options).memory;
   const Tiling tiling(options.variant, options.metric, rebuild.material());
-  EXPECT_EQ(MemoryPlan(tiling, options).tile_budget().squares, squares) << rebuild.material().name();
+  EXPECT_EQ(MemoryPlan(tiling, options, options.memory).tile_budget().squares, squares) << rebuild.material().name();
   return options;
 }
 

@@ -70,6 +70,13 @@ class Rebuild {
   std::string expected_;
 };
 
+// Runs a command with one of the libraries of tests/mocks preloaded.
+inline Arguments with_mock(const std::string& name, Arguments command) {
+  command.insert(command.begin(), {"env", "ASAN_OPTIONS=verify_asan_link_order=0",
+                                   "LD_PRELOAD=" DUCKTB_BINARY_DIR "/tests/lib" + name + "_mock.so"});
+  return command;
+}
+
 // Waits until the file exists. False if the program ends first.
 inline bool await_file(Process& process, const std::filesystem::path& path) {
   while (process.running() && !std::filesystem::exists(path)) ::usleep(200);

@@ -11,13 +11,15 @@ namespace ducktb {
 namespace {
 
 // The factors in this file are fitted to measured builds.
-constexpr std::uint64_t program_bytes = 20 * mebibyte;
+constexpr std::uint64_t program_bytes = 26 * mebibyte;
 constexpr std::uint64_t thread_bytes = 4 * mebibyte;
 // While it sets up a promotion, a thread holds chunks of four tables, whether or not the cache still does.
 constexpr std::uint64_t promoting_thread_bytes = 10 * mebibyte;
+// The leader holds the chunks that each thread of the other ranks has compressed.
+constexpr std::uint64_t gathered_bytes = 2 * mebibyte;
 constexpr std::uint64_t node_bytes = 400;
-constexpr std::uint64_t arc_bytes = sizeof(OuterMove) + sizeof(NodeIndex);
-constexpr std::uint64_t segment_bytes = 48;
+constexpr std::uint64_t link_bytes = sizeof(OuterMove) + sizeof(NodeIndex);
+constexpr std::uint64_t segment_bytes = 56;
 constexpr std::uint64_t least_cache = 4 * mebibyte;
 constexpr std::uint64_t most_journal_in_memory = 96 * mebibyte;
 
@@ -54,26 +56,27 @@ double journal_bytes_per_entry(const Variant& variant, const Material& material)
 
 }  // namespace
 
-MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options) : budget_(options.memory) {
+MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options, std::uint64_t budget)
+    : budget_(budget), whole_process_(options.memory) {
   const Layout& layout = tiling.layout();
   const int ranks = ranks_of(options);
   const std::uint64_t placements = layout.placements().size();
   // At most four placements of one pawn are equally advanced, and about an eighth of those of several.
   const std::uint64_t batch = std::min(tiling.placements_per_batch(), std::max<std::uint64_t>(1, placements / 6));
-  const double share = ranks == 1 ? 1 : std::min(1.0, 1.0 / ranks + 0.5 / std::sqrt(ranks));
-  const auto own =
-      static_cast<std::uint64_t>(2 * share * static_cast<double>(batch * tiling.tiles_per_placement())) + 1;
+  const double part = ranks == 1 ? 1 : std::min(1.0, 1.0 / ranks + 0.5 / std::sqrt(ranks));
+  const auto own = static_cast<std::uint64_t>(2 * part * static_cast<double>(batch * tiling.tiles_per_placement())) + 1;
   const std::uint64_t nodes = own + own * layout.pawns() * 3 / 2;
-  const std::uint64_t arcs = 8 + 4 * layout.pawns() + 28 * std::max(0, layout.pieces() - 3);
+  const std::uint64_t links = 8 + 4 * layout.pawns() + 28 * std::max(0, layout.pieces() - 3);
   const std::uint64_t tracks = 2 * placements * tiling.tiles_per_placement() * (4 + layout.pawns());
   const auto journal = static_cast<std::uint64_t>(journal_bytes_per_entry(tiling.variant(), layout.material()) *
                                                   static_cast<double>(layout.entries()));
 
-  overhead_ = program_bytes + options.threads * (layout.pawns() > 0 ? promoting_thread_bytes : thread_bytes) +
-              nodes * node_bytes + own * arcs * arc_bytes + (tracks + journal / (16 << 10)) * segment_bytes;
+  common_ = program_bytes + options.threads * (layout.pawns() > 0 ? promoting_thread_bytes : thread_bytes) +
+            options.threads * (ranks - 1) * gathered_bytes;
+  overhead_ = common_ + nodes * node_bytes + own * links * link_bytes + (tracks + journal / (16 << 10)) * segment_bytes;
   const std::uint64_t row_bytes = tiling.variant().has_duck() ? 34 : 21;
   tiles_ = (nodes + own * layout.pawns() / 2) * (row_bytes * tiling.rows() + 512) + own * (8 << 10);
-  least_tiles_ = std::min(tiles_, (arcs + 2) * TileStore::largest_node(tiling.rows()));
+  least_tiles_ = std::min(tiles_, (links + 2) * TileStore::largest_node(tiling.rows()));
   ample_ = spare() >= tiles_ * 3;
   squares_ = tiling.variant().has_duck() ? Squares::packed : Squares::none;
   const std::uint64_t direct_bytes = nodes * tiling.rows() * 56;
@@ -84,7 +87,7 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options) : budg
   // Promotions read tables as large as this one, and captures read a 64th of that.
   const std::uint64_t successors = layout.pawns() > 0 ? 5 * layout.entries() / 2 : layout.entries() / 4;
   cache_ = std::clamp(successors, least_cache, (layout.material().men() > 5 ? 1024 : 384) * mebibyte);
-  const std::uint64_t saved = journal * 3 / 2;  // with the compressed chunks
+  const std::uint64_t saved = journal * 3 / 2;  // the shards fill unevenly
   if (ranks == 1 && saved <= most_journal_in_memory && spare() >= 3 * (std::max(tiles_, cache_) + saved))
     journal_ = saved;
 }
@@ -92,19 +95,19 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options) : budg
 std::uint64_t MemoryPlan::without_paging() const { return overhead_ + journal_ + std::max(tiles_, cache_); }
 std::uint64_t MemoryPlan::least() const { return overhead_ + std::max(least_tiles_, least_cache); }
 std::uint64_t MemoryPlan::cache_bytes() const { return std::clamp(spare() * 7 / 8, least_cache, cache_); }
-TileBudget MemoryPlan::tile_budget() const { return {spare() * 15 / 16, budget_, ample_, squares_}; }
+TileBudget MemoryPlan::tile_budget() const { return {spare() * 15 / 16, whole_process_, ample_, squares_}; }
 
 Needs estimate_needs(const Material& material, const BuildOptions& options) {
   const Tiling tiling(options.variant, options.metric, material);
-  const MemoryPlan plan(tiling, options);
+  const MemoryPlan plan(tiling, options, options.memory);
   Needs needs;
   needs.entries = Layout(options.variant, material).entries();
   const auto entries = static_cast<double>(needs.entries);
   needs.memory = plan.without_paging();
   needs.least_memory = plan.least();
+  needs.common_memory = plan.common();
   needs.file = static_cast<std::uint64_t>(entries * file_bytes_per_entry(options.variant, material)) + (6 << 10);
-  needs.scratch = needs.file +
-                  static_cast<std::uint64_t>(entries * journal_bytes_per_entry(options.variant, material)) +
+  needs.scratch = static_cast<std::uint64_t>(entries * journal_bytes_per_entry(options.variant, material)) +
                   (needs.memory - std::min(needs.memory, options.memory));
   if (options.kernel == Kernel::reference) needs.memory = needs.least_memory = needs.memory + 8 * needs.entries;
   return needs;

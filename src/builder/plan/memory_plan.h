@@ -1,5 +1,6 @@
 #pragma once
 
+#include "builder/options.h"
 #include "builder/store/tile_store.h"
 
 namespace ducktb {
@@ -7,8 +8,10 @@ namespace ducktb {
 // How one table's build spends a rank's budget. The cache of smaller tables is gone before the tiles come.
 class MemoryPlan {
  public:
-  MemoryPlan(const Tiling& tiling, const BuildOptions& options);
+  // Tables side by side each have a part of the options' memory.
+  MemoryPlan(const Tiling& tiling, const BuildOptions& options, std::uint64_t budget);
 
+  std::uint64_t common() const { return common_; }
   std::uint64_t without_paging() const;
   std::uint64_t least() const;
   std::uint64_t cache_bytes() const;
@@ -19,7 +22,9 @@ class MemoryPlan {
   std::uint64_t spare() const { return budget_ - std::min(budget_, overhead_ + journal_); }
 
   std::uint64_t budget_;
-  std::uint64_t overhead_ = 0;  // the program, its threads' scratch space, the graph and the journal's index
+  std::uint64_t whole_process_;
+  std::uint64_t common_ = 0;    // the program, and its threads' scratch space
+  std::uint64_t overhead_ = 0;  // that, the graph and the journal's index
   std::uint64_t tiles_ = 0;
   std::uint64_t least_tiles_ = 0;
   std::uint64_t cache_ = 0;

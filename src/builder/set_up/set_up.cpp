@@ -11,7 +11,7 @@ namespace ducktb {
 namespace {
 
 // One row's entries on their way into a tile's two tracks.
-class GivenTracks {
+class SuccessorTracks {
  public:
   void set(Square lane, Entry entry) {
     entries_.set(lane, entry);
@@ -41,13 +41,13 @@ class GivenTracks {
   }
 
   void save(Journal& journal, TileId id) {
-    if (const Bytes track = wins_.finish(); !track.empty()) journal.append(given_key(id, id.side()), track);
-    if (const Bytes track = losses_.finish(); !track.empty()) journal.append(given_key(id, ~id.side()), track);
+    if (const Bytes track = wins_.finish(); !track.empty()) journal.append(successor_key(id, id.side()), track);
+    if (const Bytes track = losses_.finish(); !track.empty()) journal.append(successor_key(id, ~id.side()), track);
   }
 
   // A thread keeps one, for its buffers. A job that threw may have left something in it.
-  static GivenTracks& fresh() {
-    thread_local GivenTracks tracks;
+  static SuccessorTracks& fresh() {
+    thread_local SuccessorTracks tracks;
     tracks.lanes_ = 0;
     tracks.wins_.finish();
     tracks.losses_.finish();
@@ -99,7 +99,7 @@ class Successors {
     choices_.emplace_back(chunks_, shape_, after, victim_, runner, promotes);
   }
 
-  void give(int row, Row lanes, GivenTracks& tracks) {
+  void record(int row, Row lanes, SuccessorTracks& tracks) {
     if (lanes == 0) return;
     if (!one_lane_ || std::exchange(block_, row / block_rows) != row / block_rows) read(row, lowest(lanes));
     if (one_lane_) return tracks.set(lowest(lanes), run_[row % block_rows]);
@@ -211,17 +211,17 @@ void SetUp::list_promoting_tiles() {
 }
 
 void SetUp::run(std::uint64_t job) const {
-  if (job >= tile_jobs_) return give_exits(promoting_tiles_[job - tile_jobs_], true);
+  if (job >= tile_jobs_) return record_exits(promoting_tiles_[job - tile_jobs_], true);
   for (const Color color : {white, black}) {
     const TileId id{static_cast<std::uint32_t>(job / tiling_.tiles_per_placement()),
                     static_cast<std::uint32_t>(job % tiling_.tiles_per_placement()), color};
-    give_captures(id);
-    give_exits(id, false);
+    record_captures(id);
+    record_exits(id, false);
   }
 }
 
 // An index in which a man of the side to move shares a square with an enemy piece holds the result of his capture.
-void SetUp::give_captures(TileId id) const {
+void SetUp::record_captures(TileId id) const {
   const TileShape shape = tiling_.shape(id);
   std::vector<Capture> captures;
   captures.reserve(static_cast<std::size_t>(shape.size) * 2);
@@ -238,29 +238,29 @@ void SetUp::give_captures(TileId id) const {
       captures.back().successors.add_choice(after, false);
     }
   }
-  GivenTracks& tracks = GivenTracks::fresh();
+  SuccessorTracks& tracks = SuccessorTracks::fresh();
   for (int row = 0; row < shape.rows() && !captures.empty(); ++row) {
     for (Capture& capture : captures)
-      capture.successors.give(row, overlap_lanes(shape, row, capture.first, capture.second), tracks);
+      capture.successors.record(row, overlap_lanes(shape, row, capture.first, capture.second), tracks);
     tracks.end_row(row);
   }
   tracks.save(journal_, id);
 }
 
-void SetUp::give_exits(TileId id, bool promotions) const {
+void SetUp::record_exits(TileId id, bool promotions) const {
   std::vector<Link> links;
-  for (const std::uint8_t passage : tiling_.passages(id.placement, id.to_move)) {
-    id.passage = passage;
+  for (const std::uint8_t en_passant : tiling_.en_passant_rights(id.placement, id.to_move)) {
+    id.en_passant = en_passant;
     const TileShape shape = tiling_.shape(id);
     if (shape.outer_men_overlap()) return;
     tiling_.list_links(id, shape, links);
     for (const Link& link : links) {
       if (link.kind != Link::Kind::exit || link.promotes != promotions) continue;
       std::vector<Exit> exits = list_exits(tiling_, successors_, shape, link);
-      GivenTracks& tracks = GivenTracks::fresh();
+      SuccessorTracks& tracks = SuccessorTracks::fresh();
       for (int row = 0; row < shape.rows() && !exits.empty(); ++row) {
         for (Exit& exit : exits)
-          exit.successors.give(row, exit_lanes(shape, row, link.move.to, exit.inner_victim), tracks);
+          exit.successors.record(row, exit_lanes(shape, row, link.move.to, exit.inner_victim), tracks);
         tracks.end_row(row);
       }
       tracks.save(journal_, link.target);

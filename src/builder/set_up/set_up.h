@@ -17,8 +17,8 @@ class SetUp {
 
  private:
   void list_promoting_tiles();
-  void give_captures(TileId id) const;
-  void give_exits(TileId id, bool promotions) const;
+  void record_captures(TileId id) const;
+  void record_exits(TileId id, bool promotions) const;
 
   const Tiling& tiling_;
   SuccessorChunks& successors_;

@@ -23,28 +23,29 @@ void raise_to(std::atomic<int>& latest, int ply) {
 
 }  // namespace
 
-Batch::Batch(const Tiling& tiling, std::span<const std::uint32_t> placements, TileBudget budget, SavedWork& work)
+Batch::Batch(const Tiling& tiling, std::span<const std::uint32_t> placements, TileBudget budget,
+             const Workshop& workshop)
     : tiling_(tiling),
       rules_(tiling.variant().rules),
-      work_(work),
-      graph_(tiling, placements, work.team()),
-      store_(graph_, tiling.rows(), budget, work),
-      mail_(graph_, work.team()),
+      workshop_(workshop),
+      graph_(tiling, placements, workshop.team),
+      store_(graph_, tiling.rows(), budget, workshop),
+      mail_(graph_, workshop.team),
       touching_planes_(Tile::words_for(tiling.rows(), budget.squares)),
       touching_(touching_planes_.data(), tiling.rows(), budget.squares),
       next_arrival_(graph_.nodes().size()),
-      next_feed_(graph_.nodes().size()),
+      next_replay_(graph_.nodes().size()),
+      saved_ahead_(graph_.nodes().size()),
       changed_at_(graph_.nodes().size()),
       changed_rows_(graph_.nodes().size()),
       stalemates_(graph_.own_nodes()) {
   start_exit_tile(Role::attacker, touching_);
-  store_.flush_log = [this](NodeIndex node) { flush_log(node); };
   for (NodeIndex node = 0; node < graph_.nodes().size(); ++node) by_side_[graph_[node].id.side()].push_back(node);
   order_white_tiles();
   if (rules_ == Rules::duck)
-    work.tasks().run_in_groups(graph_.own_nodes(), std::max(1, most_tile_rows / tiling.rows()), [&](std::size_t node) {
-      stalemates_[node] = find_stalemates(tiling.variant(), graph_[node].shape);
-    });
+    workshop.tasks.run_in_groups(
+        graph_.own_nodes(), std::max(1, most_tile_rows / tiling.rows()),
+        [&](std::size_t node) { stalemates_[node] = find_stalemates(tiling.variant(), graph_[node].shape); });
 }
 
 // Tiles that read the same targets should follow each other. The index does that for Black's moves. White's
@@ -65,25 +66,30 @@ void Batch::order_white_tiles() {
 
 void Batch::start(Color attacker, int ply) {
   attacker_ = attacker;
-  open_feeds_ = graph_.nodes().size();
+  open_replays_ = graph_.nodes().size();
   last_solved_ = last_change_[white] = last_change_[black] = never_changed;
-  store_.start_all([&](NodeIndex node) { start_node(node, ply); });
+  try {
+    store_.start_all(attacker, [&](NodeIndex node) { start_node(node, ply); });
+  } catch (const Interrupted&) {  // the ranks stop together, before the next ply
+  }
 }
 
 void Batch::start_node(NodeIndex index, int ply) {
   const Node& node = graph_[index];
   NodeState& state = store_[index];
-  next_feed_[index] = initial_ply;
+  next_replay_[index] = initial_ply;
   changed_at_[index] = never_changed;
   if (node.id.exit != 0)
     start_exit_tile(role(index), state.tile);
   else
     start_tile(tiling_.variant(), node.shape, role(index), state.tile);
-  const Journal& journal = work_.journal();
+  const Journal& journal = workshop_.journal;
   const bool earlier = node.kind == Node::Kind::earlier;
-  state.feed = journal.read(earlier ? solved_key(node.id, attacker_) : given_key(node.id, attacker_));
-  feed(index, ply);
-  if (ply != initial_ply && !earlier) play(index, ply, journal.read(solved_key(node.id, attacker_)));
+  state.replay = journal.read(earlier ? solved_key(node.id, attacker_) : successor_key(node.id, attacker_));
+  replay(index, ply);
+  if (earlier || node.kind == Node::Kind::exit) return;
+  const Bytes saved = journal.read(solved_key(node.id, attacker_));
+  saved_ahead_[index] = static_cast<std::int16_t>(play(index, ply, saved).next_ply());
 }
 
 // Only news makes marks at the next ply.
@@ -101,7 +107,7 @@ void Batch::commit(NodeIndex node, Workspace& workspace, int ply, bool is_news) 
 // Commits a track's records up to this ply, and returns the rest.
 TrackReader Batch::play(NodeIndex node, int ply, ByteSpan track) {
   // Under dtz a pawn's step resets the count, so all that follows it is known from the start.
-  const bool at_once = graph_[node].kind == Node::Kind::earlier && tiling_.metric() == Metric::dtz && ply >= 0;
+  const bool at_once = graph_[node].kind == Node::Kind::earlier && counts_fifty_moves(tiling_.metric()) && ply >= 0;
   Workspace& workspace = thread_workspace();
   TrackReader reader(track);
   while (reader.next_ply() <= (at_once ? no_ply - 1 : ply)) {
@@ -112,27 +118,17 @@ TrackReader Batch::play(NodeIndex node, int ply, ByteSpan track) {
   return reader;
 }
 
-void Batch::feed(NodeIndex node, int ply) {
+void Batch::replay(NodeIndex node, int ply) {
   NodeState& state = store_[node];
-  const TrackReader rest = play(node, ply, ByteSpan(state.feed).subspan(state.fed));
-  const bool at_once = tiling_.metric() == Metric::dtz && rest.next_ply() != no_ply;
+  const TrackReader rest = play(node, ply, ByteSpan(state.replay).subspan(state.replayed));
+  const bool at_once = counts_fifty_moves(tiling_.metric()) && rest.next_ply() != no_ply;
   const auto next = static_cast<std::int16_t>(at_once ? 0 : rest.next_ply());
-  if (next == no_ply && next_feed_[node] != no_ply) --open_feeds_;
-  next_arrival_[node] = next_feed_[node] = next;
-  state.fed = state.feed.size() - rest.bytes_left();
-  if (state.fed <= state.feed.size() / 2) return;
-  state.feed = Bytes(state.feed.begin() + static_cast<std::ptrdiff_t>(state.fed), state.feed.end());
-  state.fed = 0;
-}
-
-int Batch::last_feed_out_of_turn() {
-  std::atomic<int> last = initial_ply;
-  work_.tasks().run(graph_.nodes().size(), [&](std::size_t node) {
-    const NodeState& state = store_[node];
-    for (TrackReader reader(ByteSpan(state.feed).subspan(state.fed)); reader.next_ply() != no_ply;)
-      if (const int ply = reader.next().ply; side_in_turn(ply) != graph_[node].id.side()) raise_to(last, ply);
-  });
-  return last;
+  if (next == no_ply && next_replay_[node] != no_ply) --open_replays_;
+  next_arrival_[node] = next_replay_[node] = next;
+  state.replayed = state.replay.size() - rest.bytes_left();
+  if (state.replayed <= state.replay.size() / 2) return;
+  state.replay = Bytes(state.replay.begin() + static_cast<std::ptrdiff_t>(state.replayed), state.replay.end());
+  state.replayed = 0;
 }
 
 // Some entries change with no change in any successor: mates and stalemates at ply 0, and under Duck rules
@@ -168,22 +164,23 @@ std::uint32_t Batch::weight(NodeIndex index, int ply) const {
 void Batch::merge(NodeIndex index, int ply, Bitboard blocks, Workspace& workspace) {
   const Node& node = graph_[index];
   __builtin_prefetch(store_[index].log.data() + store_[index].log.size());
-  thread_local std::vector<Edge> edges;
-  edges.clear();
-  for (std::size_t arc = 0; arc < node.arcs; ++arc) {
-    const NodeIndex target = graph_.targets(node)[arc];
+  thread_local std::vector<BoundLink> links;
+  links.clear();
+  for (std::size_t link = 0; link < node.links; ++link) {
+    const NodeIndex target = graph_.targets(node)[link];
     // With the kings touching, the side to move has won at ply 1 and never loses.
     if (target == TileGraph::touching && (role(index) == Role::attacker || ply > 1)) continue;
-    edges.push_back({&graph_.moves(node)[arc], target == TileGraph::touching ? &touching_ : &store_[target].tile,
+    links.push_back({&graph_.moves(node)[link], target == TileGraph::touching ? &touching_ : &store_[target].tile,
                      just_changed(target, ply)});
   }
   run_pass(
       {tiling_.variant(), tiling_.inner_men(), node.shape, role(index), store_[index].tile, store_[node.across].tile,
-       just_changed(node.across, ply), edges, stalemates_[index], ply, marks_all(index, ply), blocks},
+       just_changed(node.across, ply), links, stalemates_[index], ply, marks_all(index, ply), blocks},
       workspace);
 }
 
 bool Batch::record_pass(NodeIndex node, int ply, Bitboard blocks, Bytes& track) {
+  workshop_.heed_stop();
   Workspace& workspace = thread_workspace();
   merge(node, ply, blocks, workspace);
   if (workspace.changes.empty()) return false;
@@ -201,15 +198,16 @@ void Batch::publish(NodeIndex node, int ply, std::size_t logged, bool committed)
     state.pending.assign(records.begin(), records.end());
     next_arrival_[node] = static_cast<std::int16_t>(ply);
   }
-  if (state.log.size() >= longest_log) flush_log(node);
+  if (saved_ahead_[node] == ply) state.log.resize(logged);
+  if (state.log.size() >= longest_log) store_.flush_log(node);
 }
 
 void Batch::commit_arrivals(NodeIndex node, int ply) {
   if (!has_arrivals(node, ply)) return;
   play(node, ply, std::exchange(store_[node].pending, {}));
   if (mail_.has_record(node)) play(node, ply, mail_.take_record(node));
-  next_arrival_[node] = next_feed_[node];
-  if (next_feed_[node] <= ply) feed(node, ply);
+  next_arrival_[node] = next_replay_[node];
+  if (next_replay_[node] <= ply) replay(node, ply);
 }
 
 void Batch::run_whole(NodeIndex node, int ply, bool with_pass, bool may_commit) {
@@ -231,16 +229,6 @@ void Batch::join_parts(NodeIndex node, int ply, std::span<Bytes> parts, bool may
   }
   if (log.size() != logged) publish(node, ply, logged, false);
   if (may_commit) commit_arrivals(node, ply);
-}
-
-void Batch::flush_log(NodeIndex node) {
-  Bytes& log = store_[node].log;
-  if (!log.empty()) work_.journal().append(solved_key(graph_[node].id, attacker_), log);
-  log = Bytes();
-}
-
-void Batch::flush_logs() {
-  work_.tasks().run(graph_.own_nodes(), [this](std::size_t node) { flush_log(node); });
 }
 
 }  // namespace ducktb

@@ -10,11 +10,12 @@ namespace {
 constexpr std::size_t many_threads = 8;
 constexpr std::size_t few_tasks_per_thread = 16;
 
-}  // namespace
-
+// Whether a sweep of so many tasks would leave threads waiting for its end.
 bool has_few_tasks_for_many_threads(std::size_t tasks) {
   return worker_count() >= many_threads && tasks <= few_tasks_per_thread * worker_count();
 }
+
+}  // namespace
 
 // Mostly the sides take turns, and a tile's changes are committed while it is still in the cache.
 void SweepRunner::play(int ply, std::array<bool, 2> has_pass) {
@@ -33,32 +34,35 @@ void SweepRunner::sweep(int ply, Color side, bool with_pass, bool may_commit) {
     return weights_[node] != 0 || (may_commit && batch_.has_arrivals(node, ply));
   });
   // With few threads, or many tasks for each, the order of the index is better: neighbours share their targets.
-  if (has_few_tasks_for_many_threads(busy_.size()) && batch_.store().has_room_for(busy_.size()))
-    run_shares(ply, may_commit);
-  else
-    batch_.store().run(
-        busy_, [this](NodeIndex node) { return weights_[node] != 0; },
-        [&](NodeIndex node) { batch_.run_whole(node, ply, weights_[node] != 0, may_commit); });
+  try {
+    if (has_few_tasks_for_many_threads(busy_.size()) && batch_.store().has_room_for(busy_.size()))
+      run_parts(ply, may_commit);
+    else
+      batch_.store().run(
+          busy_, [this](NodeIndex node) { return weights_[node] != 0; },
+          [&](NodeIndex node) { batch_.run_whole(node, ply, weights_[node] != 0, may_commit); });
+  } catch (const Interrupted&) {  // the other ranks still wait for this one's mail
+  }
   if (with_pass) batch_.mail().deliver();
 }
 
-void SweepRunner::run_shares(int ply, bool may_commit) {
-  share_out(busy_, weights_, worker_count(), may_split_, shares_);
-  if (records_.size() < shares_.size()) {
-    records_.resize(2 * shares_.size());
+void SweepRunner::run_parts(int ply, bool may_commit) {
+  divide_sweep(busy_, weights_, worker_count(), may_split_, parts_);
+  if (records_.size() < parts_.size()) {
+    records_.resize(2 * parts_.size());
     parts_done_ = std::vector<std::atomic<int>>(records_.size());
   }
-  tasks_.run(shares_.size(), [&](std::size_t index) {
-    const Share& share = shares_[index];
-    if (share.parts == 1) {
-      batch_.run_whole(share.node, ply, weights_[share.node] != 0, may_commit);
+  tasks_.run(parts_.size(), [&](std::size_t index) {
+    const PassPart& part = parts_[index];
+    if (part.parts == 1) {
+      batch_.run_whole(part.node, ply, weights_[part.node] != 0, may_commit);
     } else {
-      batch_.record_pass(share.node, ply, share.blocks(), records_[index]);
-      if (++parts_done_[share.first] < share.parts) return;
-      parts_done_[share.first] = 0;
-      batch_.join_parts(share.node, ply, std::span(records_).subspan(share.first, share.parts), may_commit);
+      batch_.record_pass(part.node, ply, part.blocks(), records_[index]);
+      if (++parts_done_[part.first] < part.parts) return;
+      parts_done_[part.first] = 0;
+      batch_.join_parts(part.node, ply, std::span(records_).subspan(part.first, part.parts), may_commit);
     }
-    batch_.store().note_change(share.node);
+    batch_.store().note_change(part.node);
   });
 }
 

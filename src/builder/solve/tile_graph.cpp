@@ -7,24 +7,22 @@ namespace ducktb {
 TileGraph::TileGraph(const Tiling& tiling, std::span<const std::uint32_t> placements, Team& team) {
   // A rank takes a run of tiles, so that the black king's moves and the pieces' mostly stay within it.
   const std::uint64_t tiles = tiling.tiles_per_placement();
-  const std::uint64_t all = placements.size() * tiles;
-  const std::uint64_t first = all * team.rank() / team.size();
-  const std::uint64_t end = all * (team.rank() + 1) / team.size();
+  const auto [first, end] = team.own_range(placements.size() * tiles);
   by_number_.reserve(4 * (end - first));
   for (const Color color : {white, black}) {
-    std::vector<std::uint8_t> passages;
+    std::vector<std::uint8_t> rights;
     for (std::uint64_t at = first; at < end; ++at) {
       TileId id{placements[at / tiles], static_cast<std::uint32_t>(at % tiles), color};
-      if (at == first || id.tile == 0) passages = tiling.passages(id.placement, color);
+      if (at == first || id.tile == 0) rights = tiling.en_passant_rights(id.placement, color);
       if (tiling.shape(id).outer_men_overlap()) continue;
-      for (const std::uint8_t passage : passages) {
-        id.passage = passage;
+      for (const std::uint8_t en_passant : rights) {
+        id.en_passant = en_passant;
         node_for(tiling, id, Node::Kind::own);
       }
     }
   }
   own_nodes_ = static_cast<NodeIndex>(nodes_.size());
-  add_arcs(tiling);
+  add_links(tiling);
   if (team.size() > 1) find_listeners(team);
   by_number_ = {};
 }
@@ -33,22 +31,22 @@ NodeIndex TileGraph::node_for(const Tiling& tiling, TileId id, Node::Kind kind) 
   const auto [found, is_new] = by_number_.try_emplace(id.number(), static_cast<NodeIndex>(nodes_.size()));
   if (is_new) {
     const TileShape shape = tiling.shape(id);
-    nodes_.push_back({id, shape.outer_men_overlap() ? Node::Kind::given : kind, false, shape});
+    nodes_.push_back({id, shape.outer_men_overlap() ? Node::Kind::exit : kind, false, shape});
   }
   return found->second;
 }
 
-void TileGraph::add_arcs(const Tiling& tiling) {
+void TileGraph::add_links(const Tiling& tiling) {
   std::vector<Link> links;
   for (NodeIndex index = 0; index < own_nodes_; ++index) {
     Node node = nodes_[index];
     tiling.list_links(node.id, node.shape, links);
     node.across = by_number_.at(TileId{node.id.placement, node.id.tile, ~node.id.to_move}.number());
-    node.first_arc = static_cast<std::uint32_t>(moves_.size());
-    node.arcs = static_cast<std::uint32_t>(links.size());
+    node.first_link = static_cast<std::uint32_t>(moves_.size());
+    node.links = static_cast<std::uint32_t>(links.size());
     for (const Link& link : links) {
       const bool touches = link.kind == Link::Kind::touches_king;
-      const Node::Kind kind = link.kind == Link::Kind::exit        ? Node::Kind::given
+      const Node::Kind kind = link.kind == Link::Kind::exit        ? Node::Kind::exit
                               : link.kind == Link::Kind::pawn_step ? Node::Kind::earlier
                                                                    : Node::Kind::remote;
       node.touches_king |= touches;
@@ -57,20 +55,6 @@ void TileGraph::add_arcs(const Tiling& tiling) {
     }
     nodes_[index] = node;
   }
-}
-
-std::vector<std::vector<NodeIndex>> TileGraph::neighbours() const {
-  std::vector<std::vector<NodeIndex>> lists(nodes_.size());
-  const auto link = [&](NodeIndex reader, NodeIndex target) {
-    if (target == touching || std::ranges::find(lists[reader], target) != lists[reader].end()) return;
-    lists[reader].push_back(target);
-    lists[target].push_back(reader);
-  };
-  for (NodeIndex index = 0; index < own_nodes_; ++index) {
-    link(index, nodes_[index].across);
-    for (const NodeIndex target : targets(nodes_[index])) link(index, target);
-  }
-  return lists;
 }
 
 void TileGraph::find_listeners(Team& team) {

@@ -16,7 +16,7 @@ struct Node {
     own,      // this rank solves it
     remote,   // another rank does, and sends its changes
     earlier,  // an earlier batch did, and its track is played again
-    given,    // smaller tables say all there is to say
+    exit,     // smaller tables say all there is to say: an exit, or a capture among outer men
   };
 
   TileId id;
@@ -24,11 +24,11 @@ struct Node {
   bool touches_king = false;
   TileShape shape;
   NodeIndex across = 0;
-  std::uint32_t first_arc = 0;
-  std::uint32_t arcs = 0;
+  std::uint32_t first_link = 0;
+  std::uint32_t links = 0;
 };
 
-// One rank's share of a batch: the tiles that it solves, and all that their moves lead to.
+// One rank's part of a batch: the tiles that it solves, and all that their moves lead to.
 class TileGraph {
  public:
   // The target of a king's step up to the other king, for which there is no tile.
@@ -41,13 +41,11 @@ class TileGraph {
   // The own nodes come first.
   NodeIndex own_nodes() const { return own_nodes_; }
   std::span<const OuterMove> moves(const Node& node) const {
-    return std::span(moves_).subspan(node.first_arc, node.arcs);
+    return std::span(moves_).subspan(node.first_link, node.links);
   }
   std::span<const NodeIndex> targets(const Node& node) const {
-    return std::span(targets_).subspan(node.first_arc, node.arcs);
+    return std::span(targets_).subspan(node.first_link, node.links);
   }
-  // For each node, those that it reads and those that read it.
-  std::vector<std::vector<NodeIndex>> neighbours() const;
 
   // A rank that needs an own node's changes, and what it calls that node.
   struct Listener {
@@ -60,7 +58,7 @@ class TileGraph {
 
  private:
   NodeIndex node_for(const Tiling& tiling, TileId id, Node::Kind kind);
-  void add_arcs(const Tiling& tiling);
+  void add_links(const Tiling& tiling);
   void find_listeners(Team& team);
 
   std::vector<Node> nodes_;

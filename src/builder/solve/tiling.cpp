@@ -4,13 +4,15 @@
 #include <functional>
 #include <map>
 
+#include "chess/moves.h"
+
 namespace ducktb {
 namespace {
 
 // Enough rows to keep many threads busy, and few enough for a shared cache.
 constexpr std::uint64_t rows_per_batch = std::uint64_t{1} << 18;
 
-int passage_number(int pawn, Square passed, Square passer) {
+int en_passant_number(int pawn, Square passed, Square passer) {
   return 1 + 2 * pawn + static_cast<int>(file_of(passed) > file_of(passer));
 }
 
@@ -70,44 +72,41 @@ TileShape Tiling::shape(TileId id) const {
   shape.inner = static_cast<std::uint8_t>(inner_);
   shape.to_move = id.to_move;
   for (int man = 0; man < shape.outer(); ++man) shape.fixed |= bit(shape.men[man].square);
-  if (id.passage != 0) {
-    const Passage passage = passage_of(layout_.placements()[id.placement], id.passage);
-    shape.passed = static_cast<std::uint8_t>(passage.passed);
-    shape.passer = static_cast<std::uint8_t>(passage.passer);
+  if (id.en_passant != 0) {
+    const DoubleStep step = double_step_of(layout_.placements()[id.placement], id.en_passant);
+    shape.passed = static_cast<std::uint8_t>(step.passed);
+    shape.passer = static_cast<std::uint8_t>(step.passer);
   }
   return shape;
 }
 
 // `passed` is no_square if that pawn cannot have made that double step.
-Tiling::Passage Tiling::passage_of(const PawnSquares& pawns, int passage) const {
-  const int pawn = (passage - 1) / 2;
+Tiling::DoubleStep Tiling::double_step_of(const PawnSquares& pawns, int en_passant) const {
+  const int pawn = (en_passant - 1) / 2;
   const Axis axis = layout_.axes()[pawn];
   for (const Step& step : variant_.pieces[axis.kind].steps_to(axis.color, pawns[pawn]))
-    if (step.path != 0 && passage_number(pawn, lowest(step.path), step.to) == passage)
+    if (step.path != 0 && en_passant_number(pawn, lowest(step.path), step.to) == en_passant)
       return {lowest(step.path), step.to};
   return {no_square, no_square};
 }
 
-bool Tiling::can_be_taken(const PawnSquares& pawns, int passage) const {
-  const Square passed = passage_of(pawns, passage).passed;
-  if (passed == no_square) return false;
-  const Axis passer = layout_.axes()[(passage - 1) / 2];
-  bool threatened = false;
-  for (int pawn = 0; pawn < layout_.pawns(); ++pawn) {
-    const Axis taker = layout_.axes()[pawn];
-    if (pawns[pawn] == passed) return false;
-    threatened |= taker.kind == passer.kind && taker.color != passer.color &&
-                  contains(variant_.pieces[taker.kind].threats(taker.color, pawns[pawn]), passed);
-  }
-  return threatened;
+bool Tiling::can_be_taken(const PawnSquares& pawns, int en_passant) const {
+  const Square passed = double_step_of(pawns, en_passant).passed;
+  Position position;
+  for (int pawn = 0; pawn < layout_.pawns(); ++pawn)
+    position.add(layout_.axes()[pawn].kind, layout_.axes()[pawn].color, pawns[pawn]);
+  position.to_move = ~layout_.axes()[(en_passant - 1) / 2].color;
+  return passed != no_square && !contains(position.occupied(), passed) &&
+         can_take_en_passant(variant_, position, passed, pawns[(en_passant - 1) / 2]);
 }
 
-std::vector<std::uint8_t> Tiling::passages(std::uint32_t placement, Color to_move) const {
-  std::vector<std::uint8_t> passages{0};
-  for (int passage = 1; passage <= 2 * layout_.pawns(); ++passage)
-    if (layout_.axes()[(passage - 1) / 2].color != to_move && can_be_taken(layout_.placements()[placement], passage))
-      passages.push_back(static_cast<std::uint8_t>(passage));
-  return passages;
+std::vector<std::uint8_t> Tiling::en_passant_rights(std::uint32_t placement, Color to_move) const {
+  std::vector<std::uint8_t> rights{0};
+  for (int en_passant = 1; en_passant <= 2 * layout_.pawns(); ++en_passant)
+    if (layout_.axes()[(en_passant - 1) / 2].color != to_move &&
+        can_be_taken(layout_.placements()[placement], en_passant))
+      rights.push_back(static_cast<std::uint8_t>(en_passant));
+  return rights;
 }
 
 // False if the index has no such pair of kings.
@@ -164,8 +163,8 @@ void Tiling::add_pawn_link(const TileShape& shape, const Step& step, Link link, 
     if (step.path != 0) {
       const PawnSquares& stored = layout_.placements()[placement];
       const auto pawn = static_cast<int>(std::ranges::find(stored, symmetry(step.to)) - stored.begin());
-      const int passage = passage_number(pawn, symmetry(lowest(step.path)), symmetry(step.to));
-      if (can_be_taken(stored, passage)) link.target.passage = static_cast<std::uint8_t>(passage);
+      const int en_passant = en_passant_number(pawn, symmetry(lowest(step.path)), symmetry(step.to));
+      if (can_be_taken(stored, en_passant)) link.target.en_passant = static_cast<std::uint8_t>(en_passant);
     }
   }
   links.push_back(link);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <mutex>
+#include <map>
 
 #include "builder/options.h"
-#include "builder/store/tasks.h"
+#include "builder/tasks.h"
 #include "io/scratch/journal.h"
 #include "kernels/state/track.h"
 
@@ -11,66 +11,51 @@ namespace ducktb {
 
 // How far a table has come.
 struct Milestone {
-  std::uint64_t done = 0;          // jobs of the phase; while solving, two for each batch
-  std::int32_t ply = initial_ply;  // the last one finished
-  std::int32_t deepest = 0;        // the last ply, of any batch, at which a score was settled
+  std::uint64_t done = 0;                       // jobs of the phase; while solving, two for each batch
+  double fraction = 0;                          // as last reported
+  std::int32_t ply = initial_ply;               // the last one finished
+  std::int32_t deepest = 0;                     // the last ply, of any batch, at which a score was settled
+  std::uint32_t file_starts = 0;                // how often the file has been begun
+  Compression compression = Compression::fast;  // of that file
   Phase phase = Phase::set_up;
 };
 
-// One table's build as every phase sees it: the journal, the milestone, and when to save them or stop.
-// The ranks call all that is not const together.
+// How much of its table's work a checkpoint holds; nothing if there is none that can be read.
+std::optional<double> saved_fraction(const std::filesystem::path& work_folder);
+
+// One table's journal and milestone, and their checkpoint. The ranks call resume(), pool() and save() together.
 class SavedWork {
  public:
-  // Resumes from the folder's checkpoint, if that is whole and has this identity.
-  SavedWork(const BuildOptions& options, Team& team, const Material& material, const std::filesystem::path& folder,
-            const std::string& identity, std::size_t buffer_bytes = 0);
+  // The options have a team and an observer.
+  SavedWork(const Material& material, const BuildOptions& options, std::size_t buffer_bytes = 0);
 
-  Team& team() { return team_; }
-  Journal& journal() { return *journal_; }
-  Tasks& tasks() { return tasks_; }
-  const std::filesystem::path& folder() const { return folder_; }
-  Milestone& milestone() { return milestone_; }
-  const std::array<double, 4>& phase_seconds() const { return phase_seconds_; }
+  // Whether the folder has a checkpoint of other rules or pieces. That is kept unless the user says otherwise.
+  bool holds_other_work() const;
+  // Throws Error if so, unless it may be replaced.
+  void protect_other_work() const;
+  // Takes on the checkpoint if it can serve, and else clears the folder. `sources` has the smaller tables' checksums.
+  void resume(const std::map<std::string, std::uint64_t>& sources);
 
-  // Of the sheets compressed so far. count() is safe from many threads, and share() completes census().
-  void count(const Census& part);
-  void forget_unshared_counts() { unshared_census_ = {}; }
-  const Census& census() const { return census_; }
-
+  Journal& journal() { return journal_; }
   // Lets every rank read what any has appended.
-  void share();
-  // A point to resume from, once `flush` has run. Saves a checkpoint if one is due, and throws Stopped if it is time.
-  void pause_point(const std::function<void()>& flush = {});
-  // Runs the phase's remaining jobs, spread over ranks and threads, with pause points between.
-  void run_jobs(std::uint64_t jobs, std::uint64_t jobs_per_thread, const std::function<void(std::uint64_t)>& job);
-  void next_phase();
-  void end_timing();
-  void report(std::uint64_t done, std::uint64_t total, std::uint64_t changes = 0) const;
-
-  bool signalled() const { return options_.stop != nullptr && options_.stop->load(); }
-  bool past_deadline() const { return options_.deadline && BuildOptions::Clock::now() >= *options_.deadline; }
-  [[noreturn]] void save_and_stop();
+  void pool();
+  void save();
   // One rank is enough for this.
-  void discard();
+  void discard(Tasks& tasks);
+
+  Milestone milestone;
+  Census census;  // of the chunks in the file; the leader's alone
 
  private:
-  void resume(const std::string& identity, std::size_t buffer_bytes);
-  void save();
-  void note(const std::string& text) const;
+  bool take_on_checkpoint();
+  void read_progress(ByteSpan progress);
 
   const BuildOptions& options_;
   Team& team_;
   Material material_;
-  std::filesystem::path folder_;
-  std::unique_ptr<Journal> journal_;
-  Tasks tasks_;
-  Milestone milestone_;
-  std::mutex census_mutex_;
-  Census census_;
-  Census unshared_census_;
-  BuildOptions::Clock::time_point saved_at_ = BuildOptions::Clock::now();
-  BuildOptions::Clock::time_point phase_began_ = saved_at_;
-  std::array<double, 4> phase_seconds_{};
+  std::string label_;
+  std::map<std::string, std::uint64_t> sources_;
+  Journal journal_;
 };
 
 }  // namespace ducktb

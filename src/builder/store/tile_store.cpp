@@ -14,11 +14,11 @@ Bytes& page_buffer() {
 
 }  // namespace
 
-TileStore::TileStore(const TileGraph& graph, int rows, TileBudget budget, SavedWork& work)
+TileStore::TileStore(const TileGraph& graph, int rows, TileBudget budget, const Workshop& workshop)
     : graph_(graph),
       rows_(rows),
       budget_(budget),
-      work_(work),
+      workshop_(workshop),
       plane_bytes_(Tile::words_for(rows, budget.squares) * sizeof(Row)),
       states_(graph.nodes().size()) {
   const std::uint64_t all_planes = plane_bytes_ * states_.size();
@@ -40,11 +40,11 @@ void TileStore::new_tile(NodeIndex node) {
 }
 
 void TileStore::drop_all() {
-  work_.tasks().run(states_.size(), [this](std::size_t node) { drop(node); });
+  workshop_.tasks.run(states_.size(), [this](std::size_t node) { drop(node); });
 }
 
 void TileStore::release_planes() {
-  if (all_planes_) work_.tasks().run(all_planes_->parts(), [this](std::size_t part) { all_planes_->release(part); });
+  if (all_planes_) workshop_.tasks.run(all_planes_->parts(), [this](std::size_t part) { all_planes_->release(part); });
 }
 
 void TileStore::drop(NodeIndex node) {
@@ -52,7 +52,8 @@ void TileStore::drop(NodeIndex node) {
   if (!all_planes_) own_planes_[node] = {};
 }
 
-void TileStore::start_all(const std::function<void(NodeIndex)>& start) {
+void TileStore::start_all(Color attacker, const std::function<void(NodeIndex)>& start) {
+  attacker_ = attacker;
   if (!budget_.ample) {
     residence_.assign(states_.size(), {});
     by_age_.clear();
@@ -68,13 +69,23 @@ void TileStore::start_all(const std::function<void(NodeIndex)>& start) {
       });
 }
 
+void TileStore::flush_log(NodeIndex node) {
+  Bytes& log = states_[node].log;
+  if (!log.empty()) workshop_.journal.append(solved_key(graph_[node].id, attacker_), log);
+  log = Bytes();
+}
+
+void TileStore::flush_logs() {
+  workshop_.tasks.run(graph_.own_nodes(), [this](std::size_t node) { flush_log(node); });
+}
+
 void TileStore::page_out(NodeIndex node) {
   NodeState& state = states_[node];
   flush_log(node);
   if (residence_[node].dirty) {
     Bytes& page = page_buffer();
     state.tile.save(page);
-    put_array(page, ByteSpan(state.feed).subspan(state.fed));
+    put_array(page, ByteSpan(state.replay).subspan(state.replayed));
     put_array(page, state.pending);
     pages_->write(node, page);
     residence_[node].has_page = true;
@@ -90,7 +101,7 @@ void TileStore::page_in(NodeIndex node) {
   new_tile(node);
   ByteReader reader(page);
   states_[node].tile.restore(reader);
-  states_[node].feed = reader.get_array<std::uint8_t>();
+  states_[node].replay = reader.get_array<std::uint8_t>();
   states_[node].pending = reader.get_array<std::uint8_t>();
 }
 
@@ -133,16 +144,16 @@ void TileStore::make_room(std::uint64_t growth) {
     victims.push_back(by_age_.front());
     by_age_.pop_front();
   }
-  if (!victims.empty() && !pages_) pages_.emplace(work_.folder(), work_.team().rank(), states_.size());
-  work_.tasks().run(victims.size(), [&](std::size_t index) { page_out(victims[index]); });
-  work_.tasks().run(to_load_.size(), [&](std::size_t index) { page_in(to_load_[index]); });
+  if (!victims.empty() && !pages_) pages_.emplace(workshop_.journal.folder(), workshop_.team.rank(), states_.size());
+  workshop_.tasks.run(victims.size(), [&](std::size_t index) { page_out(victims[index]); });
+  workshop_.tasks.run(to_load_.size(), [&](std::size_t index) { page_in(to_load_[index]); });
   for (const NodeIndex node : to_load_) recount(node);
   to_load_.clear();
 }
 
 void TileStore::recount(NodeIndex node) {
   const NodeState& state = states_[node];
-  const std::uint64_t bytes = (all_planes_ ? 0 : plane_bytes_) + state.tile.heap_bytes() + state.feed.capacity() +
+  const std::uint64_t bytes = (all_planes_ ? 0 : plane_bytes_) + state.tile.heap_bytes() + state.replay.capacity() +
                               state.pending.capacity() + state.log.capacity();
   std::uint64_t& counted = residence_[node].bytes;
   if (bytes == counted) return;
@@ -167,13 +178,14 @@ std::size_t TileStore::tasks_that_surely_fit() {
 
 void TileStore::run(std::span<const NodeIndex> nodes, const std::function<bool(NodeIndex)>& reads_targets,
                     const std::function<void(NodeIndex)>& task) {
-  if (budget_.ample) return work_.tasks().run(nodes.size(), [&](std::size_t index) { task(nodes[index]); });
   const auto run_and_count = [&](std::span<const NodeIndex> window) {
-    work_.tasks().run(window.size(), [&](std::size_t index) {
+    workshop_.tasks.run(window.size(), [&](std::size_t index) {
+      workshop_.heed_stop();
       task(window[index]);
       note_change(window[index]);
     });
   };
+  if (budget_.ample) return run_and_count(nodes);
   while (const std::size_t size = std::min(nodes.size(), tasks_that_surely_fit())) {
     run_and_count(nodes.first(size));
     nodes = nodes.subspan(size);

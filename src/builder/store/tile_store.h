@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "builder/solve/tile_graph.h"
-#include "builder/store/saved_work.h"
+#include "builder/workshop.h"
 #include "io/scratch/page_file.h"
 #include "platform/system_memory.h"
 
@@ -14,8 +14,8 @@ namespace ducktb {
 // All that a node holds in memory.
 struct NodeState {
   Tile tile;
-  Bytes feed;  // a track to be played as the plies pass
-  std::size_t fed = 0;
+  Bytes replay;  // a track that is known already, and is played as the plies pass
+  std::size_t replayed = 0;
   Bytes pending;  // a record that waits until the other side's pass has read the tile
   Bytes log;      // its own records that the journal does not have yet
 };
@@ -31,21 +31,23 @@ struct TileBudget {
 // before it starts. So no task waits for the disk, or takes a lock.
 class TileStore {
  public:
-  TileStore(const TileGraph& graph, int rows, TileBudget budget, SavedWork& work);
+  TileStore(const TileGraph& graph, int rows, TileBudget budget, const Workshop& workshop);
 
   // The most that a node can come to hold, and so the least room for each node of a task.
   static std::uint64_t largest_node(int rows) { return std::uint64_t{100} * rows + 1024; }
 
   NodeState& operator[](NodeIndex node) { return states_[node]; }
   // Gives every node a tile with unset planes, and nothing else, for `start` to fill.
-  void start_all(const std::function<void(NodeIndex)>& start);
+  void start_all(Color attacker, const std::function<void(NodeIndex)>& start);
   // Must come before the next start_all().
   void drop_all();
   // Runs task(node) for each, with that node in memory, and its targets too if `reads_targets(node)`.
+  // It and start_all() throw Interrupted between two tasks, if the build must stop.
   void run(std::span<const NodeIndex> nodes, const std::function<bool(NodeIndex)>& reads_targets,
            const std::function<void(NodeIndex)>& task);
   // Moves a node's log to the journal. Paging out does it too.
-  std::function<void(NodeIndex)> flush_log;
+  void flush_log(NodeIndex node);
+  void flush_logs();
 
   // Whether so many nodes' tasks can run outside run(), with all nodes in memory. Each then ends with note_change().
   bool has_room_for(std::size_t tasks) { return budget_.ample || tasks <= tasks_that_surely_fit(); }
@@ -82,7 +84,8 @@ class TileStore {
   int rows_;
   TileBudget budget_;
   std::uint64_t least_bytes_ = 0;
-  SavedWork& work_;
+  const Workshop& workshop_;
+  Color attacker_ = white;
   std::size_t plane_bytes_;
   std::optional<HugePages> all_planes_;
   std::vector<Buffer<CacheLine>> own_planes_;  // used if all the planes would take too much of the budget

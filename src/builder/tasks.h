@@ -9,18 +9,15 @@
 #include <string_view>
 #include <vector>
 
-#include "builder/solve/waves.h"
-
 namespace ducktb {
 
 // Runs one table's parallel loops. Given a file, it notes there how long each task took, and each serial stretch
-// between the loops. Every task waits for the loop before its own, and a step of a wave for its neighbours.
+// between the loops. Every task waits for the loop before its own.
 class Tasks {
  public:
   Tasks(const std::filesystem::path& trace, std::string_view table);
 
   void run(std::size_t count, const std::function<void(std::size_t)>& task);
-  void run_waves(Waves& waves, std::span<const std::uint32_t> first_side, int count, const Waves::Work& work);
 
   // For work too small to be a task for each index.
   template <class Visit>

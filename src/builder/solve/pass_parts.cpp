@@ -1,4 +1,4 @@
-#include "builder/solve/sweep_shares.h"
+#include "builder/solve/pass_parts.h"
 
 #include <algorithm>
 #include <array>
@@ -7,6 +7,8 @@
 namespace ducktb {
 namespace {
 
+// Each part repeats some of the marking, so a tile is split no further than the threads need.
+constexpr int most_parts = 8;
 constexpr std::uint64_t least_part_weight = 24;
 
 // Two classes for each power of two, the heaviest first. A finer order is not worth sorting for: this is serial.
@@ -17,8 +19,7 @@ std::size_t weight_class(std::uint32_t weight) {
   return weight_classes - 1 - 2 * width - (std::uint64_t{weight} << 2 >> width & 1);
 }
 
-}  // namespace
-
+// How many parts a tile's pass has, in a sweep of this total weight.
 int parts_of_pass(std::uint32_t weight, std::uint64_t total, std::size_t threads) {
   const std::uint64_t heaviest_part = std::max(least_part_weight, total / threads / 2);
   int parts = 1;
@@ -26,8 +27,10 @@ int parts_of_pass(std::uint32_t weight, std::uint64_t total, std::size_t threads
   return parts;
 }
 
-void share_out(std::span<const NodeIndex> nodes, std::span<const std::uint32_t> weights, std::size_t threads,
-               bool may_split, std::vector<Share>& shares) {
+}  // namespace
+
+void divide_sweep(std::span<const NodeIndex> nodes, std::span<const std::uint32_t> weights, std::size_t threads,
+                  bool may_split, std::vector<PassPart>& tasks) {
   std::uint64_t total = 0;
   for (const NodeIndex node : nodes) total += weights[node];
   const auto parts_of = [&](NodeIndex node) {
@@ -39,11 +42,11 @@ void share_out(std::span<const NodeIndex> nodes, std::span<const std::uint32_t> 
     starts[weight_class(weights[node] >> lowest(parts)) + 1] += parts;
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  shares.resize(starts.back());
+  tasks.resize(starts.back());
   for (const NodeIndex node : nodes) {
     const std::uint8_t parts = parts_of(node);
     std::uint32_t& start = starts[weight_class(weights[node] >> lowest(parts))];
-    for (std::uint8_t part = 0; part < parts; ++part) shares[start + part] = {node, part, parts, start};
+    for (std::uint8_t part = 0; part < parts; ++part) tasks[start + part] = {node, part, parts, start};
     start += parts;
   }
 }

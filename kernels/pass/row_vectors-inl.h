@@ -1,14 +1,18 @@
 // Moves made on vectors of rows. Highway compiles this once for each instruction set.
-#if defined(DUCKTB_KERNELS_SWEEPS_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef DUCKTB_KERNELS_SWEEPS_INL
-#undef DUCKTB_KERNELS_SWEEPS_INL
+#if defined(DUCKTB_KERNELS_ROW_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef DUCKTB_KERNELS_ROW_VECTORS_INL
+#undef DUCKTB_KERNELS_ROW_VECTORS_INL
 #else
-#define DUCKTB_KERNELS_SWEEPS_INL
+#define DUCKTB_KERNELS_ROW_VECTORS_INL
 #endif
 
 #include <hwy/highway.h>
 
 #include "kernels/pass/row_scratch.h"
+
+// Highway numbers its x86 targets from the best down, and all that are better than AVX3_DL have its instructions.
+#undef DUCKTB_HAS_VBMI2
+#define DUCKTB_HAS_VBMI2 (HWY_TARGET <= HWY_AVX3_DL)
 
 HWY_BEFORE_NAMESPACE();
 namespace ducktb::HWY_NAMESPACE {
@@ -63,7 +67,7 @@ HWY_INLINE std::uint8_t filled_rows(Rows rows) {
 
 // Puts consecutive bytes into these lanes of a row of 64, and returns the end of those that it took.
 HWY_INLINE const std::uint8_t* spread_bytes(const std::uint8_t* bytes, Row lanes, std::uint8_t* row) {
-#if HWY_TARGET == HWY_AVX3_DL
+#if DUCKTB_HAS_VBMI2
   // Highway 1.0 does not offer this instruction of AVX-512 VBMI2.
   _mm512_storeu_si512(row, _mm512_mask_expandloadu_epi8(_mm512_loadu_si512(row), lanes, bytes));
   return bytes + count(lanes);
@@ -127,7 +131,7 @@ HWY_INLINE Rows turn(Rows rows, Symmetry symmetry) {
 // since on some machines a vector has no fixed size.
 template <bool rising>
 struct LaneRay {
-  const RaySweep& sweep;
+  const RayPlan& plan;
   const Rows& occupied;
   const Rows& open;  // the lanes from which a hop is possible
   const Rows& distance;
@@ -138,16 +142,16 @@ struct LaneRay {
 
   // The lanes whose first hop finds its target set in the plane.
   HWY_INLINE Rows first_hop(Rows plane) const {
-    if (HWY_UNLIKELY(sweep.mode != Mode::move_or_capture))
-      plane = sweep.mode == Mode::move_only ? without(plane, occupied) : hn::And(plane, occupied);
+    if (HWY_UNLIKELY(plan.mode != Mode::move_or_capture))
+      plane = plan.mode == Mode::move_only ? without(plane, occupied) : hn::And(plane, occupied);
     return hn::And(before(plane), open);
   }
 
   // The lanes in which some hop does, given those in which the first does.
   HWY_INLINE Rows any_hop(Rows first) const {
     Rows hits = first;
-    if (sweep.hops < 7) {
-      for (int hop = 1; hop < sweep.hops; ++hop) hits = hn::OrAnd(first, before(hits), open);
+    if (plan.hops < 7) {
+      for (int hop = 1; hop < plan.hops; ++hop) hits = hn::OrAnd(first, before(hits), open);
       return hits;
     }
     // Only the board's edge ends this ray, so the reach may double at each step.
@@ -163,8 +167,8 @@ struct LaneRay {
 };
 
 template <class Visit>
-HWY_INLINE void for_lane_rays(const SweepPlan& plan, Rows occupied, Visit&& visit) {
-  for (const RaySweep& ray : plan.rays) {
+HWY_INLINE void for_lane_rays(const MovePlan& plan, Rows occupied, Visit&& visit) {
+  for (const RayPlan& ray : plan.rays) {
     // No man starts on an occupied square, so clearing those lanes also ends the rays that would pass them.
     Rows open = without(each_row(ray.from), occupied);
     if (HWY_UNLIKELY(!ray.lame_deltas.empty()))
@@ -178,7 +182,7 @@ HWY_INLINE void for_lane_rays(const SweepPlan& plan, Rows occupied, Visit&& visi
 }
 
 // The lanes in which some move of the lane man finds its target set in the plane.
-HWY_INLINE Rows lane_man_hits(const SweepPlan& plan, Rows plane, Rows occupied) {
+HWY_INLINE Rows lane_man_hits(const MovePlan& plan, Rows plane, Rows occupied) {
   Rows hits = no_lanes();
   for_lane_rays(plan, occupied,
                 [&](const auto& ray) HWY_ATTR { hits = hn::Or(hits, ray.any_hop(ray.first_hop(plane))); });
@@ -201,7 +205,7 @@ HWY_INLINE Rows clear_lanes(const Hop& hop, int first, Rows lanes, Rows still) {
 }
 
 // The lanes in which some hop of the line man along this ray finds its target set in the block's plane.
-HWY_INLINE Rows line_ray_hits(const SweepPlan& plan, const RaySweep& ray, const Row* plane, int first, Rows still) {
+HWY_INLINE Rows line_ray_hits(const MovePlan& plan, const RayPlan& ray, const Row* plane, int first, Rows still) {
   const Bitboard rows = ((Bitboard{1} << vector_rows()) - 1) << first;
   const bool must_capture = ray.mode == Mode::capture_only;
   Rows hits = no_lanes();

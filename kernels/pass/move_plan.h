@@ -31,7 +31,7 @@ struct RankHop {
   std::uint32_t hop;
 };
 
-struct RaySweep {
+struct RayPlan {
   int first_hop = 0;
   int hops = 0;
   int delta = 0;
@@ -52,13 +52,13 @@ struct alignas(64) StepLayer {
 };
 
 // A piece's moves, arranged for the passes.
-struct SweepPlan {
-  SweepPlan(const PieceType& type, Color color);
-  SweepPlan(const SweepPlan&) = delete;  // it points into itself
-  SweepPlan(SweepPlan&&) = default;
+struct MovePlan {
+  MovePlan(const PieceType& type, Color color);
+  MovePlan(const MovePlan&) = delete;  // it points into itself
+  MovePlan(MovePlan&&) = default;
 
   const PieceType* piece;
-  std::vector<RaySweep> rays;
+  std::vector<RayPlan> rays;
   std::vector<Hop> hops;
   std::array<std::vector<RankHop>, 8> hops_by_rank;  // those that some square of the rank has
   std::size_t most_steps = 0;                        // from one square

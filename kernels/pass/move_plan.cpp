@@ -1,4 +1,4 @@
-#include "kernels/pass/sweep_plan.h"
+#include "kernels/pass/move_plan.h"
 
 #include <algorithm>
 
@@ -40,7 +40,7 @@ void add_step(const Step& step, std::vector<StepLayer>& layers) {
 
 }  // namespace
 
-SweepPlan::SweepPlan(const PieceType& type, Color color) : piece(&type), paths_to(64) {
+MovePlan::MovePlan(const PieceType& type, Color color) : piece(&type), paths_to(64) {
   for (BySquare& paths : paths_to) paths.fill(all_squares);
   for (Square from = 0; from < 64; ++from) {
     most_steps = std::max(most_steps, type.steps_from(color, from).size());
@@ -52,18 +52,18 @@ SweepPlan::SweepPlan(const PieceType& type, Color color) : piece(&type), paths_t
   int last_group = -1;
   for (std::size_t index = 0; index < type.rays(color).size(); ++index) {
     const Ray& ray = type.rays(color)[index];
-    RaySweep sweep{static_cast<int>(hops.size()), 0, ray.hop.delta(), 0, 0, ray.mode, {}, true};
-    for (Hop hop = hop_of(type, color, index, 1); hop.from != 0; hop = hop_of(type, color, index, sweep.hops + 1)) {
+    RayPlan plan{static_cast<int>(hops.size()), 0, ray.hop.delta(), 0, 0, ray.mode, {}, true};
+    for (Hop hop = hop_of(type, color, index, 1); hop.from != 0; hop = hop_of(type, color, index, plan.hops + 1)) {
       hops.push_back(hop);
-      ++sweep.hops;
+      ++plan.hops;
     }
-    if (sweep.hops == 0) continue;
-    sweep.distance = std::abs(sweep.delta);
-    sweep.from = hops[sweep.first_hop].from;
-    for (const Offset& passed : ray.lame) sweep.lame_deltas.push_back(passed.delta());
+    if (plan.hops == 0) continue;
+    plan.distance = std::abs(plan.delta);
+    plan.from = hops[plan.first_hop].from;
+    for (const Offset& passed : ray.lame) plan.lame_deltas.push_back(passed.delta());
     if (ray.group == last_group) rays.back().ends_group = false;
     last_group = ray.group;
-    rays.push_back(std::move(sweep));
+    rays.push_back(std::move(plan));
   }
   for (int rank = 0; rank < 8; ++rank)
     for (std::uint32_t index = 0; index < hops.size(); ++index)

@@ -1,0 +1,92 @@
+#include "builder/pace.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace ducktb {
+namespace {
+
+// How much of a table's time has passed when each phase begins, from measured builds of five men.
+std::array<double, 5> phase_starts(const Material& material, Compression compression) {
+  const double set_up = material.pawns() == 0 ? 3 : material.pawns() == 1 ? 18 : 55;
+  const double compressing = compression == Compression::best ? 1000 : 21;
+  const double all = set_up + 70 + compressing + 1;
+  return {0, set_up / all, (set_up + 70) / all, 1 - 1 / all, 1};
+}
+
+}  // namespace
+
+Pace::Pace(const Material& material, const BuildOptions& options, SavedWork& work, Tasks& tasks)
+    : material_(material), options_(options), work_(work), tasks_(tasks) {
+  tasks_.begin_phase(title_of(work.milestone.phase));
+}
+
+void Pace::save_and_stop() {
+  if (options_.kernel == Kernel::reference)
+    throw Stopped(fmt::format(
+        "stopped while building {}; finished tables are kept, but the reference kernel starts this one again",
+        material_.name()));
+  work_.save();
+  throw Stopped(
+      fmt::format("stopped while building {}; the work is saved, and the same command resumes it", material_.name()));
+}
+
+void Pace::pause_point(const Flush& flush) {
+  has_advanced_ = true;
+  const bool saves = options_.kernel == Kernel::rows;
+  const bool due = saves && BuildOptions::Clock::now() - saved_at_ >= options_.checkpoint_every;
+  const std::int64_t urgency = options_.team->maxima({must_stop() ? 2 : due ? 1 : 0})[0];
+  if (urgency == 0) return;
+  if (flush && saves) flush();
+  if (urgency == 2) save_and_stop();
+  work_.save();
+  saved_at_ = BuildOptions::Clock::now();
+}
+
+void Pace::run_jobs(std::uint64_t jobs, std::uint64_t jobs_per_thread, const std::function<void(std::uint64_t)>& job) {
+  Team& team = *options_.team;
+  const std::uint64_t per_round = jobs_per_thread * team.maxima({options_.threads})[0] * team.size();
+  for (std::uint64_t& done = work_.milestone.done; done < jobs;) {
+    const std::uint64_t round = std::min(per_round, jobs - done);
+    const Team::Range own = team.own_range(round);
+    tasks_.run(own.size(), [&](std::size_t index) { job(done + own.first + index); });
+    done += round;
+    report(done, jobs, static_cast<double>(done) / static_cast<double>(jobs));
+    pause_point();
+  }
+}
+
+void Pace::report(std::uint64_t done, std::uint64_t total, double phase_fraction, std::uint64_t changes) {
+  Milestone& milestone = work_.milestone;
+  const std::array starts = phase_starts(material_, options_.compression);
+  const auto phase = static_cast<std::size_t>(milestone.phase);
+  milestone.fraction =
+      std::max(milestone.fraction, starts[phase] + (starts[phase + 1] - starts[phase]) * phase_fraction);
+  options_.observer->on_progress(
+      material_, {milestone.phase, std::max(milestone.ply, 0), done, total, changes, milestone.fraction});
+}
+
+void Pace::end_timing() {
+  const auto now = BuildOptions::Clock::now();
+  phase_seconds_[static_cast<int>(work_.milestone.phase)] += std::chrono::duration<double>(now - phase_began_).count();
+  phase_began_ = now;
+}
+
+void Pace::next_phase() {
+  work_.pool();
+  end_timing();
+  Milestone& milestone = work_.milestone;
+  milestone.done = 0;
+  milestone.ply = initial_ply;
+  milestone.phase = static_cast<Phase>(static_cast<int>(milestone.phase) + 1);
+  tasks_.begin_phase(title_of(milestone.phase));
+}
+
+std::array<double, 4> Pace::finish() {
+  end_timing();
+  tasks_.begin_phase("end");
+  return phase_seconds_;
+}
+
+}  // namespace ducktb

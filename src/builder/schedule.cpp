@@ -1,0 +1,230 @@
+#include "builder/schedule.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <thread>
+
+#include "io/posix/shared_folder.h"
+#include "io/table_file.h"
+#include "platform/system_memory.h"
+
+namespace ducktb {
+namespace {
+
+constexpr std::chrono::milliseconds lock_poll_interval{50};
+// A table keeps about one thread busy for this many entries. Threads beyond that are better spent on other tables.
+constexpr std::uint64_t entries_per_busy_thread = 16 << 20;
+
+bool asked_to_stop(const BuildOptions& options) {
+  return (options.stop != nullptr && *options.stop) ||
+         (options.deadline && BuildOptions::Clock::now() >= *options.deadline);
+}
+
+[[noreturn]] void throw_stopped_between_tables() {
+  throw Stopped("stopped; the finished tables are saved, and the same command resumes");
+}
+
+// Those that the longest chain of work waits for come first, so that the end is not left to one table.
+std::vector<std::size_t> longest_chains_first(const Plan& plan) {
+  std::vector<std::uint64_t> chain(plan.size());
+  for (std::size_t place = plan.size(); place-- > 0;) {
+    chain[place] += plan[place].finished() ? 0 : plan[place].needs.entries;
+    for (const std::size_t successor : plan[place].successors)
+      chain[successor] = std::max(chain[successor], chain[place]);
+  }
+  std::vector<std::size_t> order(plan.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t place) { return chain[place]; });
+  return order;
+}
+
+std::uint64_t free_disk(const BuildOptions& options) {
+  std::error_code unknown;  // then `available` is the greatest number
+  return std::min(std::filesystem::space(options.dir, unknown).available,
+                  std::filesystem::space(options.scratch, unknown).available);
+}
+
+}  // namespace
+
+Schedule::Schedule(Plan& plan, const BuildOptions& options)
+    : plan_(plan), options_(options), by_urgency_(longest_chains_first(plan)), announced_wait_(plan.size()) {
+  std::uint64_t common = 0;
+  for (const PlannedTable& table : plan) {
+    states_.push_back(table.finished() ? State::finished : State::waiting);
+    if (!table.finished()) common = std::max(common, table.needs.common_memory);
+  }
+  memory_for_tables_ = options.memory - std::min(options.memory, common);
+  for (std::size_t place = 0; place < plan.size(); ++place)
+    if (plan[place].found.state == Finding::State::bad && !options.replace_bad)
+      fail(place, std::make_exception_ptr(BadTable(plan[place].found.fault)));
+}
+
+void Schedule::run_alone() {
+  for (;;) {
+    work(dispatch());
+    tasks_.wait();
+    const bool stopping = stop_ || asked_to_stop(options_);
+    if (failure_ && (stopping || waiting() == 0)) std::rethrow_exception(failure_);
+    if (stop_) std::rethrow_exception(stop_);
+    if (waiting() == 0) return;
+    if (stopping) throw_stopped_between_tables();
+    std::this_thread::sleep_for(lock_poll_interval);
+  }
+}
+
+void Schedule::run_in_team() {
+  enum Order : std::int8_t { none = -4, done, stop, wait };  // or a place in the plan
+  Team& team = *options_.team;
+  for (;;) {
+    const std::shared_ptr<Job> job = team.leads() ? claim() : nullptr;
+    if (job && !still_wanted(*job)) continue;
+    std::int64_t order = !team.leads() ? none : waiting() == 0 ? done : asked_to_stop(options_) ? stop : wait;
+    if (job) order = static_cast<std::int64_t>(job->place);
+    if (failure_ && (order == done || order == stop)) std::rethrow_exception(failure_);
+    order = team.maxima({order})[0];
+    if (order == done) return;
+    if (order == stop) throw_stopped_between_tables();
+    if (order == wait)
+      std::this_thread::sleep_for(lock_poll_interval);
+    else if (job)
+      build(*job);
+    else
+      build_table(plan_[order].material, options_, options_.memory);
+  }
+}
+
+std::size_t Schedule::waiting() const { return std::ranges::count(states_, State::waiting); }
+
+// Its lock stands for the table in any kind of file.
+std::filesystem::path Schedule::dense_path(std::size_t place) const {
+  return table_path(options_.dir, options_.variant.rules, options_.metric, plan_[place].material);
+}
+
+// Nothing if the table does not fit beside those that run. Needs are estimates, so it must fit with some to spare.
+std::optional<Schedule::Allotment> Schedule::allot(std::size_t place) const {
+  const Needs& needs = plan_[place].needs;
+  const std::uint64_t all = options_.threads;
+  const std::uint64_t threads =
+      options_.team->size() == 1 ? std::clamp<std::uint64_t>(needs.entries / entries_per_busy_thread, 1, all) : all;
+  const std::uint64_t wanted = (needs.memory - needs.common_memory) / 4 * 5;
+  const std::uint64_t free = memory_for_tables_ - busy_.memory;
+  const std::uint64_t disk = needs.file + needs.scratch;
+  if (busy_.threads != 0 && (busy_.threads + threads > all || wanted > free || busy_.disk + disk > free_disk(options_)))
+    return std::nullopt;
+  const std::uint64_t fair = threads == all || waiting() == 1 ? free : memory_for_tables_ / all * threads;
+  return Allotment{static_cast<int>(threads), std::min(std::max(fair, wanted), free), disk};
+}
+
+// The most urgent table that can begin now, locked; null if there is none.
+std::shared_ptr<Schedule::Job> Schedule::claim() {
+  const std::scoped_lock guard(mutex_);
+  // The first table begins whatever the time, so that even the shortest runs add up.
+  if (stop_ || (begun_ && asked_to_stop(options_))) return nullptr;
+  const auto is_finished = [&](std::size_t place) { return states_[place] == State::finished; };
+  std::optional<std::size_t> held_elsewhere;
+  for (const std::size_t place : by_urgency_) {
+    if (states_[place] != State::waiting || !std::ranges::all_of(plan_[place].successors, is_finished)) continue;
+    const std::optional<Allotment> allotment = allot(place);
+    if (!allotment) continue;
+    if (auto lock = FileLock::try_take(dense_path(place))) {
+      begun_ = true;
+      states_[place] = State::running;
+      busy_ = {busy_.threads + allotment->threads, busy_.memory + allotment->memory, busy_.disk + allotment->disk};
+      return std::make_shared<Job>(Job{place, *allotment, waiting(), std::move(lock)});
+    }
+    if (!held_elsewhere) held_elsewhere = place;
+  }
+  if (held_elsewhere && busy_.threads == 0 && !announced_wait_[*held_elsewhere]) {
+    announced_wait_[*held_elsewhere] = true;
+    options_.observer->on_note(
+        fmt::format("waiting for {}, which another process is building", plan_[*held_elsewhere].material.name()));
+  }
+  return nullptr;
+}
+
+void Schedule::release(const Job& job) {
+  const std::scoped_lock guard(mutex_);
+  const Allotment& own = job.allotment;
+  busy_ = {busy_.threads - own.threads, busy_.memory - own.memory, busy_.disk - own.disk};
+}
+
+void Schedule::finish(const Job& job, const BuildResult& result) {
+  options_.observer->on_finish(result);
+  release(job);
+  const std::scoped_lock guard(mutex_);
+  plan_[job.place].found = {Finding::State::finished, "", result};
+  states_[job.place] = State::finished;
+}
+
+void Schedule::fail(std::size_t place, const std::exception_ptr& failure) {
+  const std::scoped_lock guard(mutex_);
+  if (!failure_) failure_ = failure;
+  states_[place] = State::failed;
+  const auto has_failed = [&](std::size_t successor) { return states_[successor] == State::failed; };
+  for (std::size_t later = place; later < plan_.size(); ++later)
+    if (states_[later] == State::waiting && std::ranges::any_of(plan_[later].successors, has_failed))
+      states_[later] = State::failed;
+  try {
+    std::rethrow_exception(failure);
+  } catch (const std::exception& error) {
+    // If nothing else is to come, the exception says it soon enough.
+    if (failure != failure_ || waiting() != 0 || busy_.threads != 0)
+      options_.observer->on_failure(plan_[place].material, error.what());
+  }
+}
+
+// Another process may have built the table before its lock came to us.
+bool Schedule::still_wanted(const Job& job) {
+  const PlannedTable& table = plan_[job.place];
+  const bool was_bad = table.found.state == Finding::State::bad;
+  await_name(dense_path(job.place));
+  const Finding found = examine(table.material, options_, was_bad ? Scrutiny::every_chunk : Scrutiny::attributes);
+  if (found.state == Finding::State::bad && !options_.replace_bad) throw BadTable(found.fault);
+  if (found.state != Finding::State::finished) return true;
+  finish(job, found.result);
+  return false;
+}
+
+void Schedule::build(const Job& job) {
+  const PlannedTable& table = plan_[job.place];
+  BuildOptions own = options_;
+  if (job.place + 1 != plan_.size()) own.trace.clear();
+  const std::uint64_t memory =
+      job.allotment.memory == memory_for_tables_ ? options_.memory : job.allotment.memory + table.needs.common_memory;
+  options_.observer->on_start(table.material, job.tables_left);
+  const BuildResult result = build_table(table.material, own, memory);
+  release_free_memory_unless_small(options_.memory);  // or it would count against the next table's budget
+  finish(job, result);
+}
+
+// Makes tasks of all the tables that can begin but the most urgent, which is the caller's.
+std::shared_ptr<Schedule::Job> Schedule::dispatch() {
+  std::shared_ptr<Job> own;
+  try {
+    own = claim();
+    while (const std::shared_ptr<Job> job = own ? claim() : nullptr) tasks_.run([this, job] { work(job); });
+  } catch (...) {  // the folder takes no lock, so no table can begin
+    const std::scoped_lock guard(mutex_);
+    stop_ = std::current_exception();
+  }
+  return own;
+}
+
+void Schedule::work(std::shared_ptr<Job> job) {
+  for (; job; job = dispatch()) {
+    try {
+      if (still_wanted(*job)) build(*job);
+    } catch (const Stopped&) {
+      const std::scoped_lock guard(mutex_);
+      stop_ = std::current_exception();
+    } catch (const std::exception&) {
+      release(*job);
+      fail(job->place, std::current_exception());
+    }
+    job->lock.reset();
+  }
+}
+
+}  // namespace ducktb

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <mutex>
+
+#include "builder/plan/plan.h"
+#include "io/posix/file_lock.h"
+#include "platform/parallel.h"
+
+namespace ducktb {
+
+// Takes a plan's tables from missing to finished, sharing the folder with other processes.
+// A table that fails holds up only those that need it. Both ways to run throw the first failure at the end.
+class Schedule {
+ public:
+  // The options are settled, and have a team and an observer.
+  Schedule(Plan& plan, const BuildOptions& options);
+
+  // Runs tables side by side. No task ever waits for a lock: only this thread does, when nothing is running.
+  void run_alone();
+  // Builds one table at a time with all ranks. The leader holds the locks and tells the others what comes next.
+  void run_in_team();
+
+ private:
+  enum class State : std::uint8_t { waiting, running, finished, failed };
+
+  // What a job has of the machine. The memory leaves out what all tables of a process have in common.
+  struct Allotment {
+    int threads = 0;
+    std::uint64_t memory = 0;
+    std::uint64_t disk = 0;
+  };
+  struct Job {
+    std::size_t place = 0;
+    Allotment allotment;
+    std::size_t tables_left = 0;
+    std::unique_ptr<FileLock> lock;
+  };
+
+  std::size_t waiting() const;
+  std::filesystem::path dense_path(std::size_t place) const;
+  std::optional<Allotment> allot(std::size_t place) const;
+  std::shared_ptr<Job> claim();
+  void release(const Job& job);
+  void finish(const Job& job, const BuildResult& result);
+  void fail(std::size_t place, const std::exception_ptr& failure);
+  bool still_wanted(const Job& job);
+  void build(const Job& job);
+  std::shared_ptr<Job> dispatch();
+  void work(std::shared_ptr<Job> job);
+
+  Plan& plan_;
+  const BuildOptions& options_;
+  std::vector<std::size_t> by_urgency_;
+  std::uint64_t memory_for_tables_ = 0;
+  std::mutex mutex_;  // guards the rest
+  std::vector<State> states_;
+  std::vector<bool> announced_wait_;
+  bool begun_ = false;
+  Allotment busy_;
+  std::exception_ptr failure_;
+  std::exception_ptr stop_;
+  TaskGroup tasks_;
+};
+
+}  // namespace ducktb

@@ -1,0 +1,11 @@
+# Libraries that tests preload into the program, to imitate other systems.
+foreach(name nfs no_flock single_mpi)
+  add_library(${name}_mock MODULE mocks/${name}.c)
+  target_link_libraries(${name}_mock PRIVATE ${CMAKE_DL_LIBS})
+  target_compile_definitions(${name}_mock PRIVATE _GNU_SOURCE)
+  target_compile_options(${name}_mock PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
+  add_dependencies(builder_tests ${name}_mock)
+  if(TARGET cluster_tests)
+    add_dependencies(cluster_tests ${name}_mock)
+  endif()
+endforeach()
