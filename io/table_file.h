@@ -3,21 +3,19 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 
 #include "base/bytes.h"
+#include "io/table_paths.h"
 #include "table/layout.h"
 #include "table/statistics.h"
 
 namespace ducktb {
 
+class OpenFiles;
+class TableReader;
+
 constexpr int format_version = 1;
-
-// DIR/RULES/MATERIAL.h5, or MATERIAL.dtc.h5 and MATERIAL.dtz.h5. The material may be either way round.
-std::filesystem::path table_path(const std::filesystem::path& dir, Rules rules, Metric metric,
-                                 const Material& material);
-
-// The MATERIAL of each file in `dir` that is named in that way, sorted. The files are not opened.
-std::vector<std::string> table_names(const std::filesystem::path& dir, Rules rules, Metric metric);
 
 // Sixteen hexadecimal digits.
 std::string checksum_text(std::uint64_t checksum);
@@ -35,24 +33,35 @@ struct TableInfo {
 
 ChunkShape chunk_shape(const TableInfo& info, const Layout& layout);
 
-// An open table, safe from many threads. Whatever is wrong with the file throws BadTable.
+// A sound table, in which a custom letter stands for another piece than it should.
+struct OtherPieces : BadTable {
+  using BadTable::BadTable;
+};
+
+// An open table of any kind, safe from many threads. Whatever is wrong with the file throws BadTable.
 class TableFile {
  public:
-  // Throws MissingTable if there is no such file.
-  explicit TableFile(const std::filesystem::path& path);
+  // Throws MissingTable if there is no such file. With `open_files` it gives up its descriptor when others need one.
+  explicit TableFile(const std::filesystem::path& path, std::shared_ptr<OpenFiles> open_files = nullptr);
   ~TableFile();
 
-  const std::filesystem::path& path() const;
+  const std::filesystem::path& path() const { return path_; }
+  TableKind kind() const { return kind_; }
+  const TableReader& reader() const { return *reader_; }
   const TableInfo& info() const;
   const Layout& layout() const;
+  // A packed file has those of one side alone: a Tablebase gives them all.
   Chunk read_chunk(Index chunk) const;
+  // Checks whatever the file holds of this chunk.
+  void check_chunk(Index chunk) const;
 
   // Throws BadTable unless it holds this material, for these rules, pieces and metric.
   void require(const Variant& variant, Metric metric, const Material& material) const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::filesystem::path path_;
+  TableKind kind_;
+  std::unique_ptr<const TableReader> reader_;
 };
 
 }  // namespace ducktb

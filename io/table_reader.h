@@ -8,7 +8,7 @@
 namespace ducktb {
 
 // One kind of file, open. It is safe from many threads, and whatever is wrong with the file throws BadTable.
-// It goes on reading the file that it opened, whatever becomes of the name.
+// It never reads another table than the one that it opened, whatever becomes of the name.
 class TableReader {
  public:
   virtual ~TableReader() = default;
@@ -17,7 +17,11 @@ class TableReader {
   virtual const Layout& layout() const = 0;
   // A chunk of the layout that the file holds whole.
   virtual Chunk read_chunk(Index chunk) const = 0;
-  // Roughly what it takes of the process's own memory while it is open, apart from the layout.
+  // Checks whatever the file holds of this chunk.
+  virtual void check_chunk(Index chunk) const { read_chunk(chunk); }
+  // Gives up its descriptor, if it holds one, until the next read.
+  virtual void close() const {}
+  // Roughly what it takes of the process's own memory, apart from its layout and what close() frees.
   virtual std::size_t open_bytes() const = 0;
 };
 

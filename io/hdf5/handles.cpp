@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::size_t most_attribute_bytes = std::size_t{64} << 10;
 constexpr std::size_t metadata_cache_bytes = std::size_t{512} << 10;
+constexpr std::size_t most_repacked_chunk_bytes = std::size_t{256} << 20;
 
 std::recursive_mutex& library_mutex() {
   static std::recursive_mutex mutex;
@@ -71,6 +72,18 @@ Handle file_access() {
   return list;
 }
 
+Handle reading_access() {
+  const char* what = "file access";
+  Handle list = file_access();
+  check(H5Pset_libver_bounds(list.id(), H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST), what);
+  // Ignores the mark that a writer leaves while it has the file open, as h5clear does. The checksums guard the values.
+  hbool_t clear = true;
+  check(H5Pset(list.id(), "clear_status_flags", &clear), what);
+  // One chunk of each dataset, since after h5repack it may hold many of ours.
+  check(H5Pset_cache(list.id(), 0, 1, most_repacked_chunk_bytes, 1), what);
+  return list;
+}
+
 Handle creation_list(hid_t list_class) {
   Handle list(H5Pcreate(list_class), "creation list");
   check(H5Pset_obj_track_times(list.id(), false), "creation list");
@@ -130,6 +143,25 @@ std::vector<std::uint64_t> read_array(const Handle& file, const char* name, std:
   std::vector<std::uint64_t> numbers(points_of(Handle(H5Dget_space(dataset.id()), name), most_numbers, name));
   check(H5Dread(dataset.id(), H5T_NATIVE_UINT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers.data()), name);
   return numbers;
+}
+
+void read_box(const Handle& dataset, const hsize_t* origin, const Extents& extents, hid_t type, void* numbers,
+              const char* name) {
+  const Lock lock;
+  const Handle stored(H5Dget_space(dataset.id()), name);
+  check(H5Sselect_hyperslab(stored.id(), H5S_SELECT_SET, origin, nullptr, extents.data(), nullptr), name);
+  const Handle box(H5Screate_simple(static_cast<int>(extents.size()), extents.data(), nullptr), name);
+  check(H5Dread(dataset.id(), type, box.id(), stored.id(), H5P_DEFAULT, numbers), name);
+}
+
+std::optional<int> lacking_filter(const Handle& dataset) {
+  const Lock lock;
+  const Handle creation(H5Dget_create_plist(dataset.id()), "filters");
+  for (int at = 0; at < H5Pget_nfilters(creation.id()); ++at) {
+    const H5Z_filter_t filter = H5Pget_filter2(creation.id(), at, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
+    if (H5Zfilter_avail(filter) <= 0) return filter;
+  }
+  return std::nullopt;
 }
 
 }  // namespace ducktb::hdf5

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -63,6 +64,8 @@ using Extents = std::vector<hsize_t>;
 
 // Checksummed metadata, small caches and no file locks.
 Handle file_access();
+// The same, for whatever other programs made of a table, or hold open.
+Handle reading_access();
 // Without time stamps, which would make every file differ.
 Handle creation_list(hid_t list_class);
 Extents extents_of(const Handle& dataset);
@@ -77,5 +80,10 @@ std::vector<std::uint64_t> read_numbers(const Handle& file, const char* name);
 void write_array(const Handle& file, const char* name, hid_t stored_type, const Extents& extents,
                  std::span<const std::uint64_t> numbers);
 std::vector<std::uint64_t> read_array(const Handle& file, const char* name, std::size_t most_numbers);
+// A box of any dataset, through its filters.
+void read_box(const Handle& dataset, const hsize_t* origin, const Extents& extents, hid_t type, void* numbers,
+              const char* name);
+// The number of a filter of the dataset that this HDF5 cannot undo.
+std::optional<int> lacking_filter(const Handle& dataset);
 
 }  // namespace ducktb::hdf5

@@ -13,4 +13,8 @@ namespace ducktb {
 bool read_stored_chunk(std::span<const hdf5::Handle> datasets, const Layout& layout, Index chunk,
                        std::uint64_t checksum, Chunk& inflated);
 
+// The same by way of HDF5's own filters, whatever the datasets' chunks or layout. Throws hdf5::Failure.
+bool read_repacked_chunk(std::span<const hdf5::Handle> datasets, const Layout& layout, Index chunk,
+                         std::uint64_t checksum, Chunk& inflated);
+
 }  // namespace ducktb

@@ -188,8 +188,6 @@ TableInfo decode_header(const RawHeader& raw) {
 
 }  // namespace
 
-std::string checksum_text(std::uint64_t checksum) { return fmt::format("{:016x}", checksum); }
-
 void write_header(const hdf5::Handle& file, const TableInfo& info, const Layout& layout) {
   const RawHeader raw = encode_header(info, layout);
   for (const char* name : text_names) hdf5::write_text(file, name, raw.texts.at(name));

@@ -1,24 +1,31 @@
 #include "probe/chunk_cache.h"
 
 #include <sched.h>
+#include <sys/mman.h>
 
+#include <algorithm>
+#include <new>
+#include <stdexcept>
 #include <thread>
+#include <utility>
 
 namespace ducktb {
 
 struct ChunkCache::Resident : std::enable_shared_from_this<Resident> {
-  Resident(Slot& home, Chunk inflated) : chunk(std::move(inflated)), slot(home) {}
+  Resident(const CachedChunks& owner, Index place, Chunk inflated)
+      : chunk(std::move(inflated)), home(owner), slot(owner.slots_[place]) {}
   std::size_t bytes() const { return sizeof(Resident) + chunk.shape().bytes(); }
 
   Chunk chunk;
-  Slot& slot;
+  const CachedChunks& home;
+  CachedChunks::Slot& slot;
   std::atomic<bool> used = false;
 };
 
 // Keeps a slot's chunk from being freed, for a few instructions.
 class ChunkCache::Pin {
  public:
-  Pin(const ChunkCache& cache, const Slot& slot) {
+  Pin(const ChunkCache& cache, const CachedChunks::Slot& slot) {
     Resident* resident = slot.load(std::memory_order_relaxed);
     if (resident == nullptr) return;
     for (auto place = static_cast<std::size_t>(sched_getcpu());; ++place) {
@@ -44,32 +51,10 @@ class ChunkCache::Pin {
   Resident* resident_ = nullptr;
 };
 
-bool ChunkCache::read(const Slot& slot, std::size_t offset, Entry& entry) const {
-  const Pin pin(*this, slot);
-  if (pin.resident() == nullptr) return false;
-  const Chunk& chunk = pin.resident()->chunk;
-  // The square is read only once the gap is known, which would be a second wait for memory.
-  if (chunk.shape().duck) __builtin_prefetch(&chunk.bytes(square_dataset)[offset]);
-  entry = chunk[offset];
-  return true;
-}
-
-std::shared_ptr<const Chunk> ChunkCache::find(const Slot& slot) const {
-  const Pin pin(*this, slot);
-  if (pin.resident() == nullptr) return nullptr;
-  return {pin.resident()->shared_from_this(), &pin.resident()->chunk};
-}
-
-std::shared_ptr<const Chunk> ChunkCache::insert(Slot& slot, Chunk chunk) {
-  const auto resident = std::make_shared<Resident>(slot, std::move(chunk));
+void ChunkCache::set_aside(std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
-  if (resident->bytes() <= most_bytes_ && slot.load() == nullptr) {
-    while (bytes_ + resident->bytes() > most_bytes_) evict_one();
-    queue_.push_back(resident);
-    bytes_ += resident->bytes();
-    slot.store(resident.get());
-  }
-  return {resident, &resident->chunk};
+  set_aside_ = std::min(set_aside_ + bytes, most_bytes_ / 2);
+  make_room(0);
 }
 
 std::size_t ChunkCache::bytes() const {
@@ -77,18 +62,76 @@ std::size_t ChunkCache::bytes() const {
   return bytes_;
 }
 
-void ChunkCache::evict_one() {
-  // One round at most, since readers may mark chunks as fast as this clears them.
-  for (std::size_t chances = queue_.size(); chances > 0 && queue_.front()->used.exchange(false); --chances) {
-    queue_.push_back(queue_.front());
+void ChunkCache::insert(const std::shared_ptr<Resident>& resident) {
+  const std::scoped_lock lock(mutex_);
+  if (resident->bytes() > most_bytes_ - set_aside_ || resident->slot.load() != nullptr) return;
+  make_room(resident->bytes());
+  queue_.push_back(resident);
+  bytes_ += resident->bytes();
+  ++resident->home.cached_;
+  resident->slot.store(resident.get());
+}
+
+void ChunkCache::make_room(std::size_t bytes) {
+  while (bytes_ + bytes > most_bytes_ - set_aside_) {
+    // One round at most, since readers may mark chunks as fast as this clears them.
+    for (std::size_t chances = queue_.size(); chances > 0 && queue_.front()->used.exchange(false); --chances) {
+      queue_.push_back(queue_.front());
+      queue_.pop_front();
+    }
+    evict(*queue_.front());
     queue_.pop_front();
   }
-  const Resident* victim = queue_.front().get();
-  victim->slot.store(nullptr);
+}
+
+void ChunkCache::evict(const Resident& victim) {
+  victim.slot.store(nullptr);
   for (const Hazard& hazard : hazards_)
-    while (hazard.resident.load() == victim) std::this_thread::yield();
-  bytes_ -= victim->bytes();
-  queue_.pop_front();
+    while (hazard.resident.load() == &victim) std::this_thread::yield();
+  bytes_ -= victim.bytes();
+  victim.home.note_eviction();
+}
+
+CachedChunks::CachedChunks(ChunkCache& cache, Index chunks, std::function<Chunk(Index)> load)
+    : cache_(cache), load_(std::move(load)) {
+  void* zeros = ::mmap(nullptr, chunks * sizeof(Slot), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (zeros == MAP_FAILED) throw std::bad_alloc();
+  slots_ = {static_cast<Slot*>(zeros), chunks};
+}
+
+CachedChunks::~CachedChunks() {
+  const std::scoped_lock lock(cache_.mutex_);
+  std::erase_if(cache_.queue_, [this](const auto& resident) {
+    if (&resident->home == this) cache_.evict(*resident);
+    return &resident->home == this;
+  });
+  ::munmap(slots_.data(), slots_.size_bytes());
+}
+
+bool CachedChunks::read(Index number, std::size_t offset, Entry& entry) const {
+  const ChunkCache::Pin pin(cache_, slots_[number]);
+  if (pin.resident() == nullptr) return false;
+  const Chunk& cached = pin.resident()->chunk;
+  // The square is read only once the gap is known, which would be a second wait for memory.
+  if (cached.shape().duck) __builtin_prefetch(&cached.bytes(square_dataset)[offset]);
+  entry = cached[offset];
+  return true;
+}
+
+std::shared_ptr<const Chunk> CachedChunks::chunk(Index number) const {
+  if (number >= slots_.size()) throw std::out_of_range("a chunk beyond the table's end was asked for");
+  if (const ChunkCache::Pin pin(cache_, slots_[number]); pin.resident() != nullptr)
+    return {pin.resident()->shared_from_this(), &pin.resident()->chunk};
+  const auto resident = std::make_shared<ChunkCache::Resident>(*this, number, load_(number));
+  cache_.insert(resident);
+  return {resident, &resident->chunk};
+}
+
+// A large table that has gone out of use gives its empty slots' pages back.
+void CachedChunks::note_eviction() const {
+  constexpr std::size_t worth_a_system_call = std::size_t{64} << 10;
+  if (--cached_ == 0 && slots_.size_bytes() >= worth_a_system_call)
+    ::madvise(slots_.data(), slots_.size_bytes(), MADV_DONTNEED);
 }
 
 }  // namespace ducktb

@@ -3,49 +3,43 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <set>
+#include <unordered_map>
+#include <utility>
 
 #include "base/text.h"
-#include "probe/chunk_cache.h"
+#include "probe/file_stamp.h"
 #include "probe/material_key.h"
+#include "probe/table_memory.h"
 
 namespace ducktb {
 namespace {
 
-struct OpenTable {
-  explicit OpenTable(const std::filesystem::path& path) : file(path), layout(file.layout()), slots(layout.chunks()) {}
+struct OpenTable : TableFile {
+  // The stamp is taken first, so that a file that is replaced meanwhile is opened once more.
+  OpenTable(const std::filesystem::path& file, FileStamp stamp_before, TableMemory& memory)
+      : TableFile(file, memory.open_files()),
+        stamp(stamp_before),
+        index(layout()),
+        chunks(memory.cache(), index.chunks(), [this](Index number) { return whole_chunk(number); }) {}
 
-  TableFile file;
-  const Layout& layout;
-  std::vector<ChunkCache::Slot> slots;  // by chunk
+  bool is_current() const { return FileStamp::of(path()) == stamp; }
+  Chunk whole_chunk(Index number) const { return read_chunk(number); }
+  Entry entry(const Location& location) const {
+    const Index offset = location.index & (index.chunk_entries() - 1);
+    return location.symmetry.inverse()(chunks.entry(location.index >> index.chunk_bits(), offset));
+  }
+
+  FileStamp stamp;
+  const Layout& index;
+  CachedChunks chunks;
 };
 
-// A hash map that only grows, so that readers need no lock. One thread adds at a time.
-class TableDirectory {
- public:
-  OpenTable* find(MaterialKey key) const {
-    const Link* link = buckets_[bucket_of(key)].load(std::memory_order_acquire);
-    while (link != nullptr && link->key != key) link = link->next;
-    return link == nullptr ? nullptr : link->table;
-  }
-
-  void add(MaterialKey key, OpenTable& table) {
-    std::atomic<const Link*>& bucket = buckets_[bucket_of(key)];
-    links_.push_back({key, &table, bucket.load()});
-    bucket.store(&links_.back(), std::memory_order_release);
-  }
-
- private:
-  struct Link {
-    MaterialKey key;
-    OpenTable* table;
-    const Link* next;
-  };
-  static constexpr int bucket_bits = 10;
-  static std::size_t bucket_of(MaterialKey key) { return key * 0x9e3779b97f4a7c15 >> (64 - bucket_bits); }
-
-  std::array<std::atomic<const Link*>, 1 << bucket_bits> buckets_{};
-  std::deque<Link> links_;
+// Where one material's table is kept, while it is open.
+struct TableSlot {
+  std::atomic<const OpenTable*> table = nullptr;
+  std::atomic<std::uint64_t> checked_at = 0;  // the last look at which its file was unchanged
 };
 
 void require_same_source(const TableFile& table, const TableFile& source) {
@@ -58,85 +52,163 @@ void require_same_source(const TableFile& table, const TableFile& source) {
                   checksum_text(source.info().checksum)));
 }
 
-std::set<char> custom_kinds_in(std::string_view table_name) {
-  std::set<char> kinds;
-  for (const char kind : table_name)
-    if (kind >= 'A' && kind <= 'Z' && !is_builtin(kind)) kinds.insert(kind);
-  return kinds;
+bool has_custom_piece(const Material& material) {
+  return !std::ranges::all_of(material.side(white) + material.side(black), is_builtin);
 }
 
 }  // namespace
 
 struct Tablebase::State {
-  State(std::vector<std::filesystem::path> folders, Variant game, Metric counted, std::size_t cache_bytes)
-      : cache(cache_bytes), dirs(std::move(folders)), variant(std::move(game)), metric(counted) {}
+  // Readers take no lock, so a directory is never changed or freed, but followed by a larger one.
+  using Directory = std::unordered_map<MaterialKey, TableSlot*>;
 
-  std::optional<std::filesystem::path> find_file(const Material& material) const {
-    for (const std::filesystem::path& dir : dirs) {
-      std::filesystem::path path = table_path(dir, variant.rules, metric, material);
-      // A folder that cannot be searched counts as a find, so that opening the file says what is wrong.
-      std::error_code error;
-      if (std::filesystem::status(path, error).type() != std::filesystem::file_type::not_found) return path;
-    }
-    return std::nullopt;
+  TableSlot* slot_of(MaterialKey key) const {
+    const Directory& listed = *directory.load(std::memory_order_acquire);
+    const auto found = listed.find(key);
+    return found == listed.end() ? nullptr : found->second;
+  }
+
+  const OpenTable* current(MaterialKey key) const {
+    TableSlot* slot = slot_of(key);
+    if (slot == nullptr) return nullptr;
+    const std::uint64_t look = looks.load();
+    const bool checked = slot->checked_at.load() >= look;
+    const OpenTable* table = slot->table.load();
+    if (table == nullptr || checked) return table;
+    if (!table->is_current()) return nullptr;
+    slot->checked_at = look;
+    return table;
+  }
+
+  // It makes slots for all the tables in the folders at once, so that there are few directories.
+  TableSlot& make_slot(const Material& wanted) {
+    if (TableSlot* slot = slot_of(key_of(wanted))) return *slot;
+    Directory& larger = directories.emplace_back(*directory.load());
+    const auto add = [&](const Material& material) {
+      if (!larger.contains(key_of(material)))
+        larger[key_of(material)] = larger[key_of(material.swapped())] = &slots.emplace_back();
+    };
+    add(wanted);
+    for (const ListedTable& table : places.list())
+      if (const auto material = table.metric == metric ? material_of(table) : std::nullopt) add(*material);
+    directory.store(&larger, std::memory_order_release);
+    return *larger.at(key_of(wanted));
+  }
+
+  // HDF5 would take a file that was overwritten in place for the one that it has open.
+  static void forget(TableSlot& slot) {
+    if (const OpenTable* table = slot.table.exchange(nullptr)) table->reader().close();
+  }
+
+  [[noreturn]] void report_missing(const Material& material) const {
+    throw MissingMaterial(
+        fmt::format("the table {} is missing; build it with: {}", material.name(), build_command(material)), material,
+        variant, metric, places.first_dir());
   }
 
   std::string build_command(const Material& material) const {
     std::string command = "ducktb build " + material.name();
     if (variant.rules != Rules::duck) command += fmt::format(" --rules {}", name_of(variant.rules));
     if (metric != Metric::dtm) command += fmt::format(" --metric {}", name_of(metric));
-    for (const char kind : custom_kinds_in(material.name()))
-      command += fmt::format(" --piece {}={}", kind, variant.pieces[kind].betza());
-    if (!dirs.empty()) command += " --dir " + quoted_for_shell(dirs.front().string());
+    const std::string men = material.side(white) + material.side(black);
+    for (const char kind : std::set<char>(men.begin(), men.end()))
+      if (!is_builtin(kind)) command += fmt::format(" --piece {}={}", kind, variant.pieces[kind].betza());
+    if (!places.first_dir().empty()) command += " --dir " + quoted_for_shell(places.first_dir().string());
     return command;
   }
 
-  OpenTable& open(const Material& either_way) {
+  void require_fitting(const TableFile& table, const Material& material) {
+    try {
+      table.require(variant, metric, material);
+    } catch (const OtherPieces&) {
+      if (if_other_pieces == IfOtherPieces::missing) report_missing(material);
+      throw;
+    }
+    for (TableSlot& slot : slots) {
+      const OpenTable* other = slot.table.load();
+      if (other == nullptr) continue;
+      try {
+        require_same_source(table, *other);
+        require_same_source(*other, table);
+      } catch (const BadTable&) {
+        if (looks == 0 || other->is_current()) throw;
+        forget(slot);
+      }
+    }
+  }
+
+  const OpenTable& open(const Material& either_way) {
     const std::scoped_lock lock(opening);
-    if (OpenTable* known = directory.find(key_of(either_way))) return *known;
+    if (const OpenTable* known = current(key_of(either_way))) return *known;
+    if (TableSlot* stale = slot_of(key_of(either_way))) forget(*stale);
     either_way.check(variant);
     const Material material = either_way.canonical();
-    const auto path = find_file(material);
-    if (!path)
-      throw MissingTable(
-          fmt::format("the table {} is missing; build it with: {}", material.name(), build_command(material)));
+    const std::uint64_t look = looks;
+    const auto path = places.find(metric, material);
+    if (!path) report_missing(material);
 
-    auto table = std::make_unique<OpenTable>(*path);
-    table->file.require(variant, metric, material);
-    for (const auto& other : tables) {
-      require_same_source(table->file, other->file);
-      require_same_source(other->file, table->file);
-    }
-    OpenTable& kept = *tables.emplace_back(std::move(table));
-    directory.add(key_of(material), kept);
-    directory.add(key_of(material.swapped()), kept);
-    return kept;
+    auto table = std::make_unique<OpenTable>(*path, FileStamp::of(*path), *memory);
+    require_fitting(*table, material);
+    memory->make_room_for(*table);
+    TableSlot& slot = make_slot(material);
+    slot.table = tables.emplace_back(std::move(table)).get();
+    slot.checked_at = look;
+    return *tables.back();
   }
 
-  std::shared_ptr<const Chunk> load(OpenTable& table, Index chunk) {
-    return cache.insert(table.slots[chunk], table.file.read_chunk(chunk));
-  }
-
-  ChunkCache cache;
-  std::vector<std::filesystem::path> dirs;
+  std::shared_ptr<TableMemory> memory;
+  Places places;
   Variant variant;
   Metric metric;
-  TableDirectory directory;
-  std::mutex opening;
-  std::vector<std::unique_ptr<OpenTable>> tables;
+  IfOtherPieces if_other_pieces;
+  std::atomic<std::uint64_t> looks = 0;
+  std::mutex opening{};  // guards the rest
+  std::vector<std::unique_ptr<OpenTable>> tables{};
+  std::deque<TableSlot> slots{};
+  std::deque<Directory> directories{1};
+  std::atomic<const Directory*> directory = &directories.front();
 };
 
-Tablebase::Tablebase(std::vector<std::filesystem::path> dirs, Variant variant, Metric metric, std::size_t cache_bytes)
-    : state_(std::make_unique<State>(std::move(dirs), std::move(variant), metric, cache_bytes)) {}
+MissingMaterial::MissingMaterial(const std::string& message, Material wanted, Variant game, Metric counted,
+                                 std::filesystem::path folder)
+    : MissingTable(message),
+      material(std::move(wanted)),
+      variant(std::move(game)),
+      metric(counted),
+      dir(std::move(folder)) {}
+
+Tablebase::Tablebase(const std::vector<std::filesystem::path>& places, Variant variant, Metric metric,
+                     std::size_t cache_bytes)
+    : Tablebase(places, std::move(variant), metric, std::make_shared<TableMemory>(cache_bytes), IfOtherPieces::bad) {}
+
+Tablebase::Tablebase(const std::vector<std::filesystem::path>& places, Variant variant, Metric metric,
+                     std::shared_ptr<TableMemory> memory, IfOtherPieces if_other_pieces)
+    : state_(new State{std::move(memory), {places, variant.rules}, std::move(variant), metric, if_other_pieces}) {}
 
 Tablebase::~Tablebase() = default;
 
 const Variant& Tablebase::variant() const { return state_->variant; }
 Metric Tablebase::metric() const { return state_->metric; }
-std::size_t Tablebase::cached_bytes() const { return state_->cache.bytes(); }
+ChunkCache& Tablebase::cache() const { return state_->memory->cache(); }
+void Tablebase::look_again() const { ++state_->looks; }
+
+void Tablebase::close_files() const {
+  const std::scoped_lock lock(state_->opening);
+  for (const auto& table : state_->tables) table->reader().close();
+}
 
 bool Tablebase::has(const Material& material) const {
-  return state_->directory.find(key_of(material)) != nullptr || state_->find_file(material).has_value();
+  if (state_->current(key_of(material)) != nullptr) return true;
+  if (!state_->places.find(metric(), material)) return false;
+  if (state_->if_other_pieces == IfOtherPieces::bad || !has_custom_piece(material)) return true;
+  try {
+    state_->open(material);
+  } catch (const MissingTable&) {
+    return false;
+  } catch (const BadTable&) {
+    return true;  // whoever reads it learns what is wrong
+  }
+  return true;
 }
 
 std::string Tablebase::build_command(const Material& material) const {
@@ -145,14 +217,14 @@ std::string Tablebase::build_command(const Material& material) const {
 
 std::vector<Material> Tablebase::materials() const {
   std::set<std::pair<int, Material>> by_men;
-  for (const std::filesystem::path& dir : state_->dirs) {
-    for (const std::string& name : table_names(dir, variant().rules, metric())) {
-      try {
-        const Material material = Material::parse(variant(), name).canonical();
-        if (material.name() == name) by_men.emplace(material.men(), material);
-      } catch (const InputError&) {
-        continue;  // some other file, or a piece that this variant lacks
-      }
+  for (const ListedTable& table : state_->places.list()) {
+    const std::optional<Material> material = table.metric == metric() ? material_of(table) : std::nullopt;
+    if (!material) continue;
+    try {
+      material->check(variant());
+      if (has(*material)) by_men.emplace(material->men(), *material);
+    } catch (const InputError&) {
+      continue;  // a piece that this variant lacks
     }
   }
   std::vector<Material> materials;
@@ -162,46 +234,24 @@ std::vector<Material> Tablebase::materials() const {
 }
 
 const TableFile& Tablebase::table(const Material& material) const {
-  const OpenTable* known = state_->directory.find(key_of(material));
-  return known != nullptr ? known->file : state_->open(material).file;
+  const OpenTable* known = state_->current(key_of(material));
+  return known != nullptr ? *known : state_->open(material);
 }
 
-std::shared_ptr<const Chunk> Tablebase::chunk(const TableFile& table, Index chunk) const {
-  OpenTable* known = state_->directory.find(key_of(table.info().material));
-  if (known == nullptr || &known->file != &table) return std::make_shared<Chunk>(table.read_chunk(chunk));
-  auto cached = state_->cache.find(known->slots.at(chunk));
-  return cached ? cached : state_->load(*known, chunk);
+const CachedChunks& Tablebase::chunks(const TableFile& table) const {
+  return static_cast<const OpenTable&>(table).chunks;
+}
+
+Chunk Tablebase::read_chunk(const TableFile& table, Index chunk) const {
+  return static_cast<const OpenTable&>(table).whole_chunk(chunk);
 }
 
 Entry Tablebase::stored_entry(const Position& position) const {
-  OpenTable* known = state_->directory.find(key_of(position));
-  OpenTable& table = known != nullptr ? *known : state_->open(Material::of(position));
-  const std::optional<Location> location = table.layout.locate(position);
-  if (!location) return touching_kings(state_->variant.rules);
-
-  const Index chunk = location->index >> table.layout.chunk_bits();
-  const Index offset = location->index & (table.layout.chunk_entries() - 1);
-  Entry entry;
-  if (!state_->cache.read(table.slots[chunk], offset, entry)) entry = (*state_->load(table, chunk))[offset];
-  return location->symmetry.inverse()(entry);
-}
-
-void adopt_pieces(Variant& variant, const std::filesystem::path& dir, Metric metric) {
-  for (const std::string& name : table_names(dir, variant.rules, metric)) {
-    std::set<char> lacking = custom_kinds_in(name);
-    std::erase_if(lacking, [&](char kind) { return variant.pieces.has(kind); });
-    const std::size_t versus = name.find('v');
-    if (lacking.empty() || versus == std::string::npos) continue;
-    try {
-      const Material material(name.substr(0, versus), name.substr(versus + 1));
-      const TableFile table(table_path(dir, variant.rules, metric, material));
-      const PieceSet& pieces = table.info().variant.pieces;
-      for (const char kind : lacking)
-        if (pieces.has(kind)) variant.pieces.define(fmt::format("{}={}", kind, pieces[kind].betza()));
-    } catch (const Error&) {
-      continue;  // a bad file must not stand in the way of the other tables
-    }
-  }
+  const OpenTable* known = state_->current(key_of(position));
+  const OpenTable& table = known != nullptr ? *known : state_->open(Material::of(position));
+  if (const std::optional<Location> location = table.index.locate(position)) return table.entry(*location);
+  const Entry touching = touching_kings(state_->variant.rules);
+  return state_->metric == Metric::wdl ? touching.reset() : touching;
 }
 
 }  // namespace ducktb

@@ -5,19 +5,38 @@
 #include <vector>
 
 #include "io/table_file.h"
-#include "kernels/merge.h"
+#include "kernels/runs/chunk_source.h"
+#include "probe/chunk_cache.h"
+#include "probe/custom_pieces.h"
 
 namespace ducktb {
 
-// The tables of one variant and metric, opened as they are needed, behind a chunk cache of bounded size.
+class TableMemory;
+
+// With all that it takes to build the table.
+struct MissingMaterial : MissingTable {
+  MissingMaterial(const std::string& message, Material wanted, Variant game, Metric counted,
+                  std::filesystem::path folder);
+
+  Material material;  // canonical
+  Variant variant;
+  Metric metric;
+  std::filesystem::path dir;  // the first folder that was searched, if any was
+};
+
+// The tables of one variant and metric, opened as they are needed, in memory of bounded size.
 // It is safe from many threads, and finds tables that appear after it was made.
-class Tablebase final : public EntrySource {
+class Tablebase final : public ChunkSource {
  public:
   static constexpr std::size_t default_cache_bytes = std::size_t{256} << 20;
+  // What to make of a table in which a custom letter stands for another piece.
+  enum class IfOtherPieces : std::uint8_t { bad, missing };
 
-  // Each folder is a DIR, with RULES/ under it. The first that has a table serves it.
-  Tablebase(std::vector<std::filesystem::path> dirs, Variant variant, Metric metric,
+  // Each place is a DIR, a folder of table files, or one such file. The first that has a table serves it.
+  Tablebase(const std::vector<std::filesystem::path>& places, Variant variant, Metric metric,
             std::size_t cache_bytes = default_cache_bytes);
+  Tablebase(const std::vector<std::filesystem::path>& places, Variant variant, Metric metric,
+            std::shared_ptr<TableMemory> memory, IfOtherPieces if_other_pieces);
   ~Tablebase() override;
 
   const Variant& variant() const;
@@ -28,25 +47,36 @@ class Tablebase final : public EntrySource {
   bool has(const Material& material) const;
   // The canonical materials of the files that are there, fewest men first.
   std::vector<Material> materials() const;
-  // Throws MissingTable, which names the command that builds it, or BadTable. Lives as long as this object.
+  // Throws MissingMaterial or BadTable. Lives as long as this object.
   const TableFile& table(const Material& material) const;
   // The command line that builds it into the first folder.
   std::string build_command(const Material& material) const;
-  // Through the cache.
-  std::shared_ptr<const Chunk> chunk(const TableFile& table, Index chunk) const;
 
-  // Takes no lock and allocates nothing when the chunk is cached.
+  // A table keeps its values, whatever becomes of its file, until this is called. Each is then held against its file
+  // when it is next used, and opened anew if that has changed.
+  void look_again() const;
+  // Each opens again when it is read.
+  void close_files() const;
+
+  // Takes no lock and allocates nothing when the chunk is cached, or the table is of results.
   Entry stored_entry(const Position& position) const override;
 
-  // What the cached chunks take: never more than `cache_bytes`.
-  std::size_t cached_bytes() const;
+  // `table` is one that table() gave. These have every chunk, also of a packed table.
+  const CachedChunks& chunks(const TableFile& table) const;
+  std::shared_ptr<const Chunk> chunk(const TableFile& table, Index chunk) const { return chunks(table).chunk(chunk); }
+  // Past the cache.
+  Chunk read_chunk(const TableFile& table, Index chunk) const;
+
+  const Layout& layout_of(const Material& material) const override { return table(material).layout(); }
+  std::shared_ptr<const Chunk> chunk_of(const Layout& layout, Index number) const override {
+    return chunk(table(layout.material()), number);
+  }
+
+  ChunkCache& cache() const;
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
-
-// Defines each custom letter that the variant lacks as the tables in `dir` do, so that they need no --piece.
-void adopt_pieces(Variant& variant, const std::filesystem::path& dir, Metric metric);
 
 }  // namespace ducktb

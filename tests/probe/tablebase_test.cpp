@@ -1,11 +1,14 @@
 #include "probe/tablebase.h"
 
+#include <sys/resource.h>
+
 #include <thread>
 
 #include "../support/made_up_table.h"
 #include "../support/random_positions.h"
 #include "../support/tables.h"
 #include "../support/temp_dir.h"
+#include "chess/fen.h"
 
 namespace ducktb::testing {
 namespace {
@@ -67,6 +70,97 @@ TEST(Tablebase, ReportsATableBuiltFromAnotherSourceWhicheverIsOpenedFirst) {
   EXPECT_THAT(opening({"K", "K"}, {"KR", "K"}), fails_with<BadTable>("KRvK.h5 was built from", "KvK.h5"));
 }
 
+TEST(Tablebase, FindsTablesInAFolderOfFilesAndInAFileOfAnyName) {
+  const TempDir dir;
+  for (const char* name : {"KvK", "KRvK", "KBvK"}) write_made_up_table(dir.path(), made_up_info(name));
+  std::filesystem::rename(dir / "duck", dir / "loose");
+  std::filesystem::rename(dir / "loose/KBvK.h5", dir / "download (1)");
+
+  const Tablebase tables({dir / "download (1)", dir / "loose"}, {}, Metric::dtm);
+  EXPECT_THAT(tables.materials(), ::testing::ElementsAre(Material("K", "K"), Material("KB", "K"), Material("KR", "K")));
+  EXPECT_EQ(tables.table({"K", "KB"}).path(), dir / "download (1)");
+  EXPECT_EQ(tables.table({"KR", "K"}).path(), dir / "loose/KRvK.h5");
+  EXPECT_EQ(table_path(dir / "loose", Rules::duck, Metric::dtm, {"KQ", "K"}), dir / "loose/KQvK.h5");
+
+  const Tablebase other_rules({dir / "download (1)", dir / "loose"}, variant_of(Rules::orthodox), Metric::dtm);
+  EXPECT_THAT(other_rules.materials(), ::testing::IsEmpty());
+  EXPECT_THROW(other_rules.table({"KR", "K"}), MissingTable);
+  EXPECT_EQ(table_path(dir / "loose", Rules::orthodox, Metric::dtm, {"KR", "K"}), dir / "loose/orthodox/KRvK.h5");
+}
+
+Position rook_ending() { return parse_fen({}, "7k/8/8/8/8/8/1R6/K7 w"); }
+
+// KRvK with one value, and a KvK whose checksum it records.
+void write_rook_ending(const std::filesystem::path& dir, int plies) {
+  TableInfo rook = made_up_info("KRvK");
+  rook.sources["KvK"] = TableFile(write_made_up_table(dir, made_up_info("KvK"), plies)).info().checksum;
+  write_uniform_table(dir, rook, Entry::uniform(Score::win(plies)));
+}
+
+TEST(Tablebase, FollowsTablesThatAreReplacedOverwrittenOrRemoved) {
+  const TempDir dir;
+  const TempDir other;
+  const Tablebase tables({dir.path()}, {}, Metric::dtm);
+  const auto plies_now = [&] {
+    tables.look_again();
+    const Entry entry = tables.stored_entry(rook_ending());
+    tables.table({"K", "K"});
+    return entry.score.plies();
+  };
+  write_rook_ending(dir.path(), 21);
+  EXPECT_EQ(plies_now(), 21);
+  write_rook_ending(dir.path(), 111);
+  EXPECT_EQ(plies_now(), 111);
+  write_rook_ending(other.path(), 5);
+  for (const char* file : {"duck/KvK.h5", "duck/KRvK.h5"}) write_file(dir / file, read_file(other / file));
+  EXPECT_EQ(plies_now(), 5);
+  std::filesystem::remove(dir / "duck/KRvK.h5");
+  EXPECT_THROW(plies_now(), MissingTable);
+  EXPECT_FALSE(tables.has({"KR", "K"}));
+}
+
+TEST(Tablebase, NeverTakesAnotherFileForOneThatItClosed) {
+  const TempDir dir;
+  write_rook_ending(dir.path(), 21);
+  const Tablebase tables({dir.path()}, {}, Metric::dtm, 0);
+  tables.stored_entry(rook_ending());
+  tables.close_files();
+  EXPECT_EQ(tables.stored_entry(rook_ending()).score, Score::win(21));
+  tables.close_files();
+  write_rook_ending(dir.path(), 111);
+  EXPECT_THAT([&] { tables.stored_entry(rook_ending()); }, fails_with<Error>("KRvK.h5 was replaced"));
+}
+
+TEST(Tablebase, KeepsFewFilesOpenUnderALowLimitOrInLittleMemory) {
+  const TempDir dir;
+  std::vector<Material> materials;
+  for (const char kind : std::string_view("QRBNAMGWLC")) {
+    materials.emplace_back(std::string{'K', kind}, "K");
+    write_made_up_table(dir.path(), made_up_info(materials.back().name()));
+  }
+  const auto descriptors = [] { return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}); };
+  const auto left_open = [&](const Tablebase& tables) {
+    const auto before = descriptors();
+    for (const Index chunk : {0, 1})
+      for (const Material& material : materials) {
+        const TableFile& table = tables.table(material);
+        EXPECT_EQ(tables.chunk(table, chunk)->checksum(),
+                  made_up_chunk(chunk_shape(table.info(), table.layout()), chunk).checksum());
+      }
+    return descriptors() - before;
+  };
+  EXPECT_EQ(left_open({{dir.path()}, {}, Metric::dtm}), 10);
+  EXPECT_EQ(left_open({{dir.path()}, {}, Metric::dtm, 16 << 20}), 8);
+
+  rlimit usual{};
+  ::getrlimit(RLIMIT_NOFILE, &usual);
+  const rlimit low{16, usual.rlim_max};
+  ::setrlimit(RLIMIT_NOFILE, &low);
+  const Tablebase limited({dir.path()}, {}, Metric::dtm);
+  ::setrlimit(RLIMIT_NOFILE, &usual);
+  EXPECT_EQ(left_open(limited), 5);
+}
+
 TEST(Tablebase, AdoptsPiecesFromTablesButKeepsTheUsersOwn) {
   const TempDir dir;
   write_made_up_table(dir.path(), made_up_info("KXvK", variant_of(Rules::duck, {"X=WN"})));
@@ -83,7 +177,7 @@ TEST(Tablebase, AdoptsPiecesFromTablesButKeepsTheUsersOwn) {
 TEST(ChunkCache, KeepsAChunkThatIsInUseWhileOthersPassThrough) {
   const TempDir dir;
   write_made_up_table(dir.path(), made_up_info("KPvK"));
-  constexpr std::size_t bound = 60'000;
+  constexpr std::size_t bound = 120'000;
   const Tablebase tables({dir.path()}, {}, Metric::dtm, bound);
   const TableFile& table = tables.table({"KP", "K"});
   const auto busy = tables.chunk(table, 0);
@@ -91,9 +185,9 @@ TEST(ChunkCache, KeepsAChunkThatIsInUseWhileOthersPassThrough) {
   for (Index chunk = 2; chunk < table.layout().chunks(); ++chunk) {
     ASSERT_EQ(tables.chunk(table, 0), busy);
     tables.chunk(table, chunk);
-    ASSERT_LE(tables.cached_bytes(), bound);
+    ASSERT_LE(tables.cache().bytes(), bound);
   }
-  EXPECT_GT(tables.cached_bytes(), bound / 2);
+  EXPECT_GT(tables.cache().bytes(), bound / 4);
   EXPECT_NE(tables.chunk(table, 1), idle);
   EXPECT_EQ(tables.chunk(table, 1)->checksum(), idle->checksum());
 }
@@ -104,7 +198,7 @@ TEST(ChunkCache, WorksWithNoRoomAtAll) {
   const Tablebase tables({dir.path()}, {}, Metric::dtm, 0);
   const TableFile& table = tables.table({"K", "K"});
   EXPECT_EQ(tables.chunk(table, 1)->checksum(), table.read_chunk(1).checksum());
-  EXPECT_EQ(tables.cached_bytes(), 0);
+  EXPECT_EQ(tables.cache().bytes(), 0);
 }
 
 // Four threads open the tables and look up each entry that is no draw, in a cache that holds a few chunks.
@@ -124,7 +218,7 @@ TEST(ChunkCacheThreads, AgreeWithTheFilesWhileChunksAreEvicted) {
   }
   ASSERT_GT(known.size(), 2000);
 
-  constexpr std::size_t bound = 40'000;
+  constexpr std::size_t bound = 80'000;
   const Tablebase tables({dir.path()}, {}, Metric::dtm, bound);
   const auto look_up_all = [&](std::size_t first) {
     for (std::size_t step = 0; step < 10 * known.size(); ++step) {
@@ -132,7 +226,7 @@ TEST(ChunkCacheThreads, AgreeWithTheFilesWhileChunksAreEvicted) {
       ASSERT_EQ(tables.stored_entry(position), entry);
       if (step % 100 != 0) continue;
       ASSERT_NE(tables.chunk(tables.table(Material::of(position)), 0), nullptr);
-      ASSERT_LE(tables.cached_bytes(), bound);
+      ASSERT_LE(tables.cache().bytes(), bound);
     }
   };
   std::vector<std::jthread> threads;

@@ -4,20 +4,18 @@
 
 namespace ducktb {
 
+SuccessorChunks::View::View(SuccessorChunks& all, const TableFile& table, Order axes)
+    : order(axes), chunks(all.cache_, table.layout().chunks(), [&all, &table, axes](Index number) {
+        Chunk chunk = all.tables_.read_chunk(table, number);
+        if (axes == Order::swapped)
+          for (int dataset = 0; dataset < chunk.shape().datasets(); ++dataset)
+            swap_last_axes(chunk.bytes(static_cast<Dataset>(dataset)));
+        return chunk;
+      }) {}
+
 SuccessorChunks::View& SuccessorChunks::view(const TableFile& table, Order order) {
   const std::scoped_lock lock(views_mutex_);
-  const std::pair key(&table, order);
-  if (const auto found = views_.find(key); found != views_.end()) return found->second;
-  return views_.emplace(key, View{table, order, std::vector<ChunkCache::Slot>(table.layout().chunks())}).first->second;
-}
-
-std::shared_ptr<const Chunk> SuccessorChunks::chunk(View& view, Index number) {
-  if (auto cached = cache_.find(view.slots.at(number))) return cached;
-  Chunk chunk = view.table.read_chunk(number);
-  if (view.order == Order::swapped)
-    for (int dataset = 0; dataset < chunk.shape().datasets(); ++dataset)
-      swap_last_axes(chunk.bytes(static_cast<Dataset>(dataset)));
-  return cache_.insert(view.slots[number], std::move(chunk));
+  return views_.try_emplace({&table, order}, *this, table, order).first->second;
 }
 
 }  // namespace ducktb

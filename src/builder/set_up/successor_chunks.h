@@ -2,7 +2,6 @@
 
 #include <map>
 #include <mutex>
-#include <vector>
 
 #include "probe/chunk_cache.h"
 #include "probe/tablebase.h"
@@ -16,22 +15,23 @@ class SuccessorChunks {
   enum class Order : std::uint8_t { as_stored, swapped };
 
   struct View {
-    const TableFile& table;
+    View(SuccessorChunks& all, const TableFile& table, Order axes);
+
     Order order;
-    std::vector<ChunkCache::Slot> slots;
+    CachedChunks chunks;
   };
 
   SuccessorChunks(const Tablebase& tables, std::size_t cache_bytes) : tables_(tables), cache_(cache_bytes) {}
 
   const Tablebase& tables() const { return tables_; }
   View& view(const TableFile& table, Order order);
-  std::shared_ptr<const Chunk> chunk(View& view, Index number);
+  std::shared_ptr<const Chunk> chunk(View& view, Index number) { return view.chunks.chunk(number); }
 
  private:
   const Tablebase& tables_;
+  ChunkCache cache_;
   std::mutex views_mutex_;
   std::map<std::pair<const TableFile*, Order>, View> views_;
-  ChunkCache cache_;
 };
 
 }  // namespace ducktb

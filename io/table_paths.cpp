@@ -1,0 +1,96 @@
+#include "io/table_paths.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "io/table_file.h"
+
+namespace ducktb {
+namespace {
+
+constexpr std::array kinds_with_depths = {TableKind::dense, TableKind::packed};
+
+std::string table_suffix(Metric metric, TableKind kind) {
+  const std::string counted = metric == Metric::dtm ? "" : '.' + std::string(name_of(metric));
+  return metric == Metric::wdl ? counted : counted + (kind == TableKind::packed ? ".dtp" : ".h5");
+}
+
+std::optional<ListedTable> listed_as_table(const std::filesystem::path& path) {
+  const std::string file = path.filename().string();
+  const std::string name = file.substr(0, file.find('.'));
+  const auto is_of_material = [](char letter) { return is_upper(letter) || letter == 'v'; };
+  if (!name.starts_with('K') || std::ranges::count(name, 'v') != 1 || !std::ranges::all_of(name, is_of_material))
+    return std::nullopt;
+  for (const Metric metric : {Metric::dtm, Metric::dtc, Metric::dtz, Metric::wdl})
+    for (const TableKind kind : kinds_with_depths)
+      if (file == name + table_suffix(metric, kind)) return ListedTable{name, metric, path};
+  return std::nullopt;
+}
+
+// Outside DIR/RULES only the file can tell. One that cannot counts, so that whoever opens it learns what is wrong.
+bool may_be_of_rules(const std::filesystem::path& file, Rules rules) {
+  try {
+    return TableFile(file).info().variant.rules == rules;
+  } catch (const Error&) {
+    return true;
+  }
+}
+
+// A folder that cannot be searched counts as a find, so that opening the file says what is wrong.
+bool may_exist(const std::filesystem::path& path) {
+  std::error_code error;
+  return std::filesystem::status(path, error).type() != std::filesystem::file_type::not_found;
+}
+
+}  // namespace
+
+// It lists DIR and asks for no name, since NFS would remember that the name was missing.
+std::filesystem::path table_folder(const std::filesystem::path& dir, Rules rules) {
+  std::set<std::filesystem::path> loose;
+  std::error_code no_folder;
+  for (const auto& file : std::filesystem::directory_iterator(dir, no_folder)) {
+    if (file.path().filename() == name_of(rules)) return dir / name_of(rules);
+    if (listed_as_table(file.path())) loose.insert(file.path());
+  }
+  return !loose.empty() && may_be_of_rules(*loose.begin(), rules) ? dir : dir / name_of(rules);
+}
+
+std::filesystem::path table_path(const std::filesystem::path& dir, Rules rules, Metric metric, const Material& material,
+                                 TableKind kind) {
+  const std::string file = material.canonical().name() + table_suffix(metric, kind);
+  const std::filesystem::path folder = table_folder(dir, rules);
+  const bool taken = folder == dir && !may_be_of_rules(dir / file, rules);
+  return (taken ? dir / name_of(rules) : folder) / file;
+}
+
+std::optional<std::filesystem::path> find_table(const std::filesystem::path& dir, Rules rules, Metric metric,
+                                                const Material& material) {
+  const std::string name = material.canonical().name();
+  for (const bool loose : {false, true}) {
+    for (const TableKind kind : kinds_with_depths) {
+      std::filesystem::path path = (loose ? dir : dir / name_of(rules)) / (name + table_suffix(metric, kind));
+      if (may_exist(path) && (!loose || may_be_of_rules(path, rules))) return path;
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<ListedTable> tables_in(const std::filesystem::path& folder) {
+  std::vector<ListedTable> tables;
+  std::error_code no_folder;
+  for (const auto& file : std::filesystem::directory_iterator(folder, no_folder))
+    if (std::optional<ListedTable> table = listed_as_table(file.path())) tables.push_back(std::move(*table));
+  return tables;
+}
+
+std::vector<std::string> table_names(const std::filesystem::path& dir, Rules rules, Metric metric) {
+  std::set<std::string> names;
+  for (const ListedTable& table : tables_in(dir / name_of(rules)))
+    if (table.metric == metric) names.insert(table.name);
+  for (const ListedTable& table : tables_in(dir))
+    if (table.metric == metric && may_be_of_rules(table.path, rules)) names.insert(table.name);
+  return {names.begin(), names.end()};
+}
+
+}  // namespace ducktb
