@@ -1,6 +1,9 @@
 #include "io/table_paths.h"
 
+#include <dirent.h>
+
 #include <algorithm>
+#include <memory>
 #include <set>
 
 #include "base/text.h"
@@ -16,15 +19,23 @@ std::string table_suffix(Metric metric, TableKind kind) {
   return metric == Metric::wdl ? counted : counted + (kind == TableKind::packed ? ".dtp" : ".h5");
 }
 
-std::optional<ListedTable> listed_as_table(const std::filesystem::path& path) {
-  const std::string file = path.filename().string();
+// std::filesystem's iterator would end the process for want of memory, which the library must never do.
+std::vector<std::string> names_in(const std::filesystem::path& folder) {
+  std::vector<std::string> names;
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(::opendir(folder.c_str()), ::closedir);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): the stream is this thread's own
+  while (const dirent* file = listing ? ::readdir(listing.get()) : nullptr) names.emplace_back(file->d_name);
+  return names;
+}
+
+std::optional<ListedTable> listed_as_table(const std::filesystem::path& folder, const std::string& file) {
   const std::string name = file.substr(0, file.find('.'));
   const auto is_of_material = [](char letter) { return is_upper(letter) || letter == 'v'; };
   if (!name.starts_with('K') || std::ranges::count(name, 'v') != 1 || !std::ranges::all_of(name, is_of_material))
     return std::nullopt;
   for (const Metric metric : {Metric::dtm, Metric::dtc, Metric::dtz, Metric::wdl})
     for (const TableKind kind : kinds_with_depths)
-      if (file == name + table_suffix(metric, kind)) return ListedTable{name, metric, path};
+      if (file == name + table_suffix(metric, kind)) return ListedTable{name, metric, folder / file};
   return std::nullopt;
 }
 
@@ -47,13 +58,12 @@ bool may_exist(const std::filesystem::path& path) {
 
 // It lists DIR and asks for no name, since NFS would remember that the name was missing.
 std::filesystem::path table_folder(const std::filesystem::path& dir, Rules rules) {
-  std::set<std::filesystem::path> loose;
-  std::error_code no_folder;
-  for (const auto& file : std::filesystem::directory_iterator(dir, no_folder)) {
-    if (file.path().filename() == name_of(rules)) return dir / name_of(rules);
-    if (listed_as_table(file.path())) loose.insert(file.path());
-  }
-  return !loose.empty() && may_be_of_rules(*loose.begin(), rules) ? dir : dir / name_of(rules);
+  std::vector<std::string> names = names_in(dir);
+  std::ranges::sort(names);
+  if (std::ranges::binary_search(names, name_of(rules), std::less<std::string_view>())) return dir / name_of(rules);
+  const auto loose =
+      std::ranges::find_if(names, [&](const std::string& file) { return listed_as_table(dir, file).has_value(); });
+  return loose != names.end() && may_be_of_rules(dir / *loose, rules) ? dir : dir / name_of(rules);
 }
 
 std::filesystem::path table_path(const std::filesystem::path& dir, Rules rules, Metric metric, const Material& material,
@@ -78,9 +88,8 @@ std::optional<std::filesystem::path> find_table(const std::filesystem::path& dir
 
 std::vector<ListedTable> tables_in(const std::filesystem::path& folder) {
   std::vector<ListedTable> tables;
-  std::error_code no_folder;
-  for (const auto& file : std::filesystem::directory_iterator(folder, no_folder))
-    if (std::optional<ListedTable> table = listed_as_table(file.path())) tables.push_back(std::move(*table));
+  for (const std::string& file : names_in(folder))
+    if (std::optional<ListedTable> table = listed_as_table(folder, file)) tables.push_back(std::move(*table));
   return tables;
 }
 

@@ -20,6 +20,7 @@ file(RELATIVE_PATH includes_from_pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfi
 configure_file(ducktb.pc.in ducktb.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ducktb.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+include(${PROJECT_SOURCE_DIR}/cluster/install.cmake OPTIONAL)
 install(FILES ducktb.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ducktb.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME ducktb)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -1,25 +1,36 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <vector>
 
 #include "probe/ranker.h"
+#include "probe/table_memory.h"
 
 namespace ducktb {
 
-// One variant's tables in some folders, under every metric, and their ranker.
+// One variant's tables in some places, under every metric, and their ranker. A table with other custom pieces is an
+// error under the `main` metric. Under the others, which only add to an answer, it counts as missing.
 struct TablesAtHand {
-  // Most of the cache goes to the `main` metric.
-  TablesAtHand(const std::vector<std::filesystem::path>& dirs, const Variant& variant, std::size_t cache_bytes,
+  TablesAtHand(const std::vector<std::filesystem::path>& places, const Variant& variant,
+               const std::shared_ptr<TableMemory>& memory, Metric main)
+      : dtm(places, variant, Metric::dtm, memory, if_other_pieces(main == Metric::dtm)),
+        dtc(places, variant, Metric::dtc, memory, if_other_pieces(main == Metric::dtc)),
+        dtz(places, variant, Metric::dtz, memory, if_other_pieces(main == Metric::dtz)),
+        wdl(places, variant, Metric::wdl, memory, if_other_pieces(main == Metric::wdl)) {}
+  TablesAtHand(const std::vector<std::filesystem::path>& places, const Variant& variant, std::size_t cache_bytes,
                Metric main = Metric::dtm)
-      : dtm(dirs, variant, Metric::dtm, share(cache_bytes, main == Metric::dtm)),
-        dtc(dirs, variant, Metric::dtc, share(cache_bytes, main == Metric::dtc)),
-        dtz(dirs, variant, Metric::dtz, share(cache_bytes, main == Metric::dtz)),
-        wdl(dirs, variant, Metric::wdl, share(cache_bytes, main == Metric::wdl)) {}
+      : TablesAtHand(places, variant, std::make_shared<TableMemory>(cache_bytes), main) {}
 
   const Variant& variant() const { return dtm.variant(); }
   const Tablebase& operator[](Metric metric) const {
     return metric == Metric::dtm ? dtm : metric == Metric::dtc ? dtc : metric == Metric::dtz ? dtz : wdl;
+  }
+  void look_again() const {
+    for (const Tablebase* tables : {&dtm, &dtc, &dtz, &wdl}) tables->look_again();
+  }
+  void close_files() const {
+    for (const Tablebase* tables : {&dtm, &dtc, &dtz, &wdl}) tables->close_files();
   }
 
   Tablebase dtm;
@@ -29,7 +40,9 @@ struct TablesAtHand {
   Ranker ranker{&dtm, &dtc, &dtz, &wdl};
 
  private:
-  static constexpr std::size_t share(std::size_t cache_bytes, bool main) { return cache_bytes / 8 * (main ? 5 : 1); }
+  static constexpr Tablebase::IfOtherPieces if_other_pieces(bool main) {
+    return main ? Tablebase::IfOtherPieces::bad : Tablebase::IfOtherPieces::missing;
+  }
 };
 
 }  // namespace ducktb

@@ -84,6 +84,14 @@ TEST(Library, TakesPlainBitboards) {
   EXPECT_EQ(from_c(library.value(position).value_or(ducktb_score{})), Score::loss(2));
 }
 
+TEST(Library, TakesAFinishedGameForALossInNoPlies) {
+  const Tables library({shared_tables({"KvK"})});
+  const ducktb_position over = library.parse_fen("1Q6/8/8/8/8/8/2K5/1*6 b");
+  EXPECT_EQ(from_c(library.entry(over).value_or(ducktb_entry{}).score), Score::loss(0));
+  EXPECT_EQ(from_c(library.value(over).value_or(ducktb_score{})), Score::loss(0));
+  EXPECT_FALSE(library.best_move(over).has_value());
+}
+
 TEST(Library, HeedsTheClockUnderDtz) {
   const Tables library({shared_tables({"KRvK"}, {}, Metric::dtz)}, {DUCKTB_DUCK, DUCKTB_DTZ, 0});
   ducktb_position position = rook_ending();
@@ -118,7 +126,7 @@ TEST(Library, RefusesBitboardsThatAreNoPosition) {
       {"both colours", [](ducktb_position& p) { p.black |= p.rooks; }},
       {"two kinds", [](ducktb_position& p) { p.queens = p.rooks; }},
       {"no kind", [](ducktb_position& p) { p.rooks = 0; }},
-      {"king", [](ducktb_position& p) { p.kings ^= p.queens = bit(0); }},
+      {"king", [](ducktb_position& p) { p.kings ^= p.queens = bit(63); }},
       {"last rank", [](ducktb_position& p) { p.white |= p.pawns = bit(3); }},
       {"too many men", [](ducktb_position& p) { p.white = ~p.black; }},
       {"two Ducks", [](ducktb_position& p) { p.duck = bit(20) | bit(21); }},
@@ -152,7 +160,7 @@ TEST(Library, RefusesBadArguments) {
   const TempDir dir;
   const char* folder = dir.path().c_str();
   const char* absent = "no such folder";
-  const ducktb_options bad_metric{DUCKTB_DUCK, 3, 0};
+  const ducktb_options bad_metric{DUCKTB_DUCK, 4, 0};
   ducktb_tables* tables = nullptr;
   EXPECT_EQ(ducktb_open(&folder, 1, nullptr, nullptr), DUCKTB_BAD_ARGUMENT);
   EXPECT_EQ(ducktb_open(nullptr, 0, nullptr, &tables), DUCKTB_BAD_ARGUMENT);
@@ -181,6 +189,42 @@ TEST(Library, TellsAMissingTableFromADamagedOne) {
   EXPECT_EQ(damaged.most_men(), 3);
   EXPECT_EQ(ducktb_probe_entry(damaged.get(), &position, &entry), DUCKTB_BAD_TABLE);
   EXPECT_THAT(ducktb_last_error(), HasSubstr("KRvK.h5"));
+}
+
+TEST(Library, FollowsATableThatComesLaterAndIsThenBuiltForAnotherPiece) {
+  const TempDir dir;
+  const Tables library({dir.string()}, {DUCKTB_ORTHODOX, DUCKTB_DTM, 0});
+  for (const auto& [piece, plies] : {std::pair{"X=WN", 21}, {"X=W", 111}, {"X=W", 7}}) {
+    write_uniform_table(dir.path(), made_up_info("KXvK", variant_of(Rules::orthodox, {piece})),
+                        Entry::uniform(Score::win(plies)));
+    const ducktb_position position = library.parse_fen("7k/8/8/8/8/8/1X6/K7 w");
+    EXPECT_EQ(library.best_move(position).value_or(ducktb_move{}).score.plies, plies + 1);
+    EXPECT_EQ(library.entry(position).value_or(ducktb_entry{}).score.plies, plies);
+  }
+}
+
+TEST(Library, RanksAllMovesByTheBestTablesAtHand) {
+  const TempDir dir;
+  const Variant orthodox = variant_of(Rules::orthodox);
+  const auto lend = [&](Metric metric) {
+    for (const Material& material : {Material("KR", "K"), Material("K", "K")})
+      write_file(table_path(dir.path(), orthodox.rules, metric, material),
+                 read_file(table_path(shared_tables({"KRvK"}, orthodox, metric), orthodox.rules, metric, material)));
+  };
+  const Tables library({dir.string()}, {DUCKTB_ORTHODOX, DUCKTB_WDL, 0});
+  const ducktb_position late = library.parse_fen("8/8/8/3k4/8/8/8/R3K3 w - - 90 100");
+  EXPECT_THAT(library.rank_moves(late), ::testing::IsEmpty());
+  lend(Metric::dtm);
+  EXPECT_EQ(library.rank_moves(late).at(0).category, DUCKTB_CATEGORY_MAYBE_WIN);
+  lend(Metric::dtz);
+  EXPECT_EQ(library.rank_moves(late).at(0).category, DUCKTB_CATEGORY_CURSED_WIN);
+
+  const std::vector<ducktb_ranked_move> moves = library.rank_moves(library.parse_fen("7k/8/6K1/8/8/8/8/R7 w"));
+  ASSERT_EQ(moves.size(), 20);
+  EXPECT_STREQ(moves[0].move.uci, "a1a8");
+  EXPECT_EQ(std::tuple(moves[0].category, moves[0].metric, moves[0].move.score.plies, moves[0].rank, moves[1].rank),
+            std::tuple(DUCKTB_CATEGORY_WIN, DUCKTB_DTM, 1, 0, 1));
+  EXPECT_TRUE(std::ranges::is_sorted(moves, {}, &ducktb_ranked_move::rank));
 }
 
 TEST(Library, AllocatesNothingOnceChunksAreCached) {

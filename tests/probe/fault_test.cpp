@@ -16,7 +16,8 @@ struct Contents {
   explicit Contents(const std::filesystem::path& path) {
     const TableFile table(path);
     const TableInfo& info = table.info();
-    table.require({}, Metric::dtm, Material("KR", "K"));
+    material = info.material;
+    table.require({}, Metric::dtm, material);
     statistics = info.statistics;
     sources = info.sources;
     for (Index chunk = 0; chunk < table.layout().chunks(); ++chunk)
@@ -25,6 +26,7 @@ struct Contents {
   }
   bool operator==(const Contents&) const = default;
 
+  Material material;
   Statistics statistics;
   std::map<std::string, std::uint64_t> sources;
   std::vector<std::uint64_t> checksums;

@@ -1,5 +1,6 @@
 # libducktb holds the probing layers, and exports the C interface alone.
-add_library(ducktb_library SHARED ${CMAKE_CURRENT_SOURCE_DIR}/bitboards.cpp ${CMAKE_CURRENT_SOURCE_DIR}/ducktb.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(ducktb_library SHARED ${sources})
 target_link_libraries(ducktb_library PRIVATE ducktb_probe)
 target_link_options(ducktb_library PRIVATE LINKER:--as-needed
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

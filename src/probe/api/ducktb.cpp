@@ -1,106 +1,61 @@
 #include "probe/api/ducktb.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "chess/fen.h"
-#include "chess/notation.h"
 #include "probe/api/bitboards.h"
+#include "probe/api/calls.h"
 #include "probe/best_moves.h"
-#include "probe/material_key.h"
-
-struct ducktb_tables {  // NOLINT(readability-identifier-naming): the C header names it
-  ducktb_tables(std::vector<std::filesystem::path> dirs, ducktb::Variant variant, ducktb::Metric metric,
-                std::size_t cache_bytes)
-      : base(std::move(dirs), std::move(variant), metric, cache_bytes), variant(base.variant()) {
-    for (const ducktb::Material& material : base.materials()) {
-      listed.insert({key_of(material), key_of(material.swapped())});
-      most_men = std::max(most_men, material.men());
-    }
-  }
-
-  ducktb::Tablebase base;
-  const ducktb::Variant& variant;
-  // A search often asks about material that has no table, and should not pay for a system call and an exception.
-  std::unordered_set<ducktb::MaterialKey> listed;
-  int most_men = 0;
-};
 
 namespace ducktb {
 namespace {
 
-using ErrorLine = std::array<char, 1024>;
+static_assert(DUCKTB_MOST_MOVES >= MoveList::capacity);
 
-ErrorLine& last_error() {
-  thread_local ErrorLine line{};
-  return line;
-}
+using Listing = ducktb_tables::Listing;
 
-ducktb_status fail(ducktb_status status, std::string_view reason) {
-  ErrorLine& line = last_error();
-  line[reason.copy(line.data(), line.size() - 1)] = '\0';
-  return status;
-}
-
-ducktb_status fail_on_null() { return fail(DUCKTB_BAD_ARGUMENT, "an argument is a null pointer"); }
-
-// No exception may cross into C.
+// A call that fails may have met a table or a piece that is newer than the listing.
 template <class Call>
-ducktb_status guarded(Call call) noexcept {
-  try {
-    return call();
-  } catch (const InputError& error) {
-    return fail(DUCKTB_BAD_POSITION, error.what());
-  } catch (const MissingTable& error) {
-    return fail(DUCKTB_MISSING_TABLE, error.what());
-  } catch (const BadTable& error) {
-    return fail(DUCKTB_BAD_TABLE, error.what());
-  } catch (const std::bad_alloc&) {
-    return fail(DUCKTB_NO_MEMORY, "out of memory; ask for a smaller cache");
-  } catch (const std::exception& error) {
-    return fail(DUCKTB_FAILED, error.what());
-  }
-}
-
-ducktb_score to_c(Score score) {
-  if (score.is_illegal()) throw InputError("illegal position: the side not to move is in check");
-  return {score.is_win() ? DUCKTB_WIN : score.is_loss() ? DUCKTB_LOSS : DUCKTB_DRAW, score.plies()};
-}
-
-ducktb_entry to_c(Entry entry) { return {to_c(entry.score), to_c(entry.second), entry.square}; }
-
-ducktb_move to_c(const RatedTurn& rated) {
-  const Move& move = rated.turn.move;
-  ducktb_move result{move.from, move.to, rated.turn.duck, move.promotion, {}, to_c(rated.score)};
-  to_uci(rated.turn).copy(result.uci, sizeof result.uci - 1);
-  return result;
+ducktb_status with_listing(const ducktb_tables& tables, bool might_be_listed, Call call) {
+  const Listing& recent = tables.recent();
+  const ducktb_status status = guarded([&] { return call(recent); });
+  if (status == DUCKTB_OK || !might_be_listed || (status == DUCKTB_MISSING_TABLE && !tables.may_list_again()))
+    return status;
+  return guarded([&] {
+    const Listing& now = tables.list_again();
+    return &now == &recent ? status : call(now);
+  });
 }
 
 template <class Answer, class LookUp>
 ducktb_status probe_in_search(const ducktb_tables* tables, const ducktb_position* boards, Answer* answer,
                               LookUp look_up) {
   if (tables == nullptr || boards == nullptr || answer == nullptr) return fail_on_null();
-  return guarded([&] {
-    const Position position = from_bitboards(tables->variant, *boards);
-    if (!tables->listed.contains(key_of(position))) {
-      if (position.size <= max_table_men) check_position(tables->variant, position);
-      return fail(DUCKTB_MISSING_TABLE, "the folders had no table of this material when they were opened");
+  return with_listing(*tables, count(boards->white | boards->black) <= max_table_men, [&](const Listing& listing) {
+    const Variant& variant = listing.base->variant();
+    const Position position = from_bitboards(variant, *boards);
+    if (!listing.materials.contains(key_of(position))) {
+      if (position.size <= max_table_men) check_position(variant, position);
+      const bool over = position.size <= max_table_men && !position.has_both_kings();
+      if (!over) return fail(DUCKTB_MISSING_TABLE, "the folders have no table of this material");
     }
-    *answer = to_c(look_up(position));
+    *answer = to_c(look_up(*listing.base, position));
     return DUCKTB_OK;
   });
+}
+
+Entry entry_of(const Tablebase& tables, const Position& men) {
+  const Entry entry = tables.evaluator().entry(men);
+  return tables.metric() == Metric::wdl ? entry.reset() : entry;
 }
 
 ducktb_status open_tables(std::span<const char* const> folders, const ducktb_options& options, ducktb_tables*& tables) {
   if (options.rules != DUCKTB_DUCK && options.rules != DUCKTB_ORTHODOX)
     return fail(DUCKTB_BAD_ARGUMENT, "the rules must be DUCKTB_DUCK or DUCKTB_ORTHODOX");
-  if (options.metric < DUCKTB_DTM || options.metric > DUCKTB_DTZ)
-    return fail(DUCKTB_BAD_ARGUMENT, "the metric must be DUCKTB_DTM, DUCKTB_DTC or DUCKTB_DTZ");
+  if (options.metric < DUCKTB_DTM || options.metric > DUCKTB_WDL)
+    return fail(DUCKTB_BAD_ARGUMENT, "the metric must be DUCKTB_DTM, DUCKTB_DTC, DUCKTB_DTZ or DUCKTB_WDL");
   if (folders.empty()) return fail(DUCKTB_BAD_ARGUMENT, "give one folder or more");
 
-  Variant variant;
-  variant.rules = options.rules == DUCKTB_DUCK ? Rules::duck : Rules::orthodox;
-  const Metric metric = std::array{Metric::dtm, Metric::dtc, Metric::dtz}[options.metric];
   std::vector<std::filesystem::path> dirs;
   for (const char* folder : folders) {
     if (folder == nullptr) return fail_on_null();
@@ -109,10 +64,45 @@ ducktb_status open_tables(std::span<const char* const> folders, const ducktb_opt
       return fail(DUCKTB_BAD_ARGUMENT, std::string("there is no folder ") + folder);
     // Tables are opened later, when the program may have another working directory.
     dirs.push_back(std::filesystem::absolute(folder));
-    adopt_pieces(variant, dirs.back(), metric);
   }
-  const std::size_t cache_bytes = options.cache_bytes == 0 ? Tablebase::default_cache_bytes : options.cache_bytes;
-  tables = new ducktb_tables(std::move(dirs), std::move(variant), metric, cache_bytes);
+  static_assert(static_cast<Metric>(DUCKTB_DTZ) == Metric::dtz && static_cast<Metric>(DUCKTB_WDL) == Metric::wdl);
+  tables = new ducktb_tables(dirs, options.rules == DUCKTB_DUCK ? Rules::duck : Rules::orthodox,
+                             static_cast<Metric>(options.metric),
+                             options.cache_bytes == 0 ? Tablebase::default_cache_bytes : options.cache_bytes);
+  return DUCKTB_OK;
+}
+
+Position root_of(const Variant& variant, const ducktb_position& boards) {
+  const Position root = from_bitboards(variant, boards);
+  check_position(variant, root);
+  return root;
+}
+
+ducktb_status fail_on_no_move() { return fail(DUCKTB_GAME_OVER, "the game is over: there is no legal move"); }
+
+ducktb_ranked_move to_ranked_move(const RankedMove& move, int rank) {
+  static_assert(static_cast<Category>(DUCKTB_CATEGORY_LOSS) == Category::loss &&
+                static_cast<Category>(DUCKTB_CATEGORY_UNKNOWN) == Category::unknown);
+  const auto category = static_cast<int>(move.category);
+  for (const Metric metric : {Metric::dtm, Metric::dtz, Metric::dtc, Metric::wdl})
+    if (const std::optional<Score> score = move.score(metric))
+      return {to_c(move.turn, metric == Metric::wdl ? score->reset() : *score), static_cast<int>(metric), category,
+              rank};
+  return {to_c(move.turn, Score::draw()), DUCKTB_NO_METRIC, category, rank};
+}
+
+ducktb_status rank_root(const Ranker& ranker, const Position& root, bool repeated, std::span<ducktb_ranked_move> room,
+                        std::size_t& filled) {
+  const Aim aim = repeated && !ranker.rate(root).ends_in_time(root.clock) ? Aim::zeroing : Aim::mate;
+  const std::vector<RankedMove> moves = ranker.rank(root, aim).moves;
+  if (moves.empty()) return fail_on_no_move();
+  if (std::ranges::all_of(moves, [](const RankedMove& move) { return move.category == Category::unknown; }))
+    return fail(DUCKTB_MISSING_TABLE, "the folders have no table that knows any of the moves");
+  int rank = 0;
+  for (filled = 0; filled < std::min(moves.size(), room.size()); ++filled) {
+    if (filled > 0 && ranks_before(moves[filled - 1], moves[filled], aim)) ++rank;
+    room[filled] = to_ranked_move(moves[filled], rank);
+  }
   return DUCKTB_OK;
 }
 
@@ -131,40 +121,50 @@ ducktb_status ducktb_open(const char* const* folders, size_t folder_count, const
 
 void ducktb_close(ducktb_tables* tables) { delete tables; }
 
-int ducktb_most_men(const ducktb_tables* tables) { return tables != nullptr ? tables->most_men : 0; }
+int ducktb_most_men(const ducktb_tables* tables) {
+  if (tables == nullptr) return 0;
+  if (tables->may_list_again()) ducktb::guarded([&] { return tables->list_again(), DUCKTB_OK; });
+  return tables->recent().most_men;
+}
 
 ducktb_status ducktb_parse_fen(const ducktb_tables* tables, const char* fen, ducktb_position* position) {
   if (tables == nullptr || fen == nullptr || position == nullptr) return ducktb::fail_on_null();
-  return ducktb::guarded([&] {
-    *position = to_bitboards(parse_fen(tables->variant, fen));
+  return ducktb::with_listing(*tables, true, [&](const ducktb::Listing& listing) {
+    *position = to_bitboards(parse_fen(listing.base->variant(), fen));
     return DUCKTB_OK;
   });
 }
 
 ducktb_status ducktb_probe_entry(const ducktb_tables* tables, const ducktb_position* position, ducktb_entry* entry) {
-  return ducktb::probe_in_search(tables, position, entry, [&](const ducktb::Position& men) {
-    return men.passed == ducktb::no_square ? tables->base.stored_entry(men) : tables->base.evaluator().entry(men);
-  });
+  return ducktb::probe_in_search(tables, position, entry, ducktb::entry_of);
 }
 
 ducktb_status ducktb_probe_value(const ducktb_tables* tables, const ducktb_position* position, ducktb_score* value) {
-  return ducktb::probe_in_search(tables, position, value,
-                                 [&](const ducktb::Position& men) { return value_of(tables->base, men); });
+  return ducktb::probe_in_search(tables, position, value, ducktb::value_of);
 }
 
 ducktb_status ducktb_best_move(const ducktb_tables* tables, const ducktb_position* position, ducktb_move* move) {
   if (tables == nullptr || position == nullptr || move == nullptr) return ducktb::fail_on_null();
   return ducktb::guarded([&] {
-    const ducktb::Position root = from_bitboards(tables->variant, *position);
-    check_position(tables->variant, root);
+    const ducktb::Tablebase& base = tables->now();
+    const ducktb::Position root = ducktb::root_of(base.variant(), *position);
     if (root.size > ducktb::max_table_men) return ducktb::fail(DUCKTB_MISSING_TABLE, "no table has so many men");
-    const std::optional<ducktb::RatedTurn> best = best_turn(tables->base, root);
-    if (!best) return ducktb::fail(DUCKTB_GAME_OVER, "the game is over: there is no legal move");
-    *move = ducktb::to_c(*best);
+    const std::optional<ducktb::RatedTurn> best = best_turn(base, root);
+    if (!best) return ducktb::fail_on_no_move();
+    *move = to_c(best->turn, best->score);
     return DUCKTB_OK;
   });
 }
 
-const char* ducktb_last_error() { return ducktb::last_error().data(); }
+ducktb_status ducktb_rank_moves(const ducktb_tables* tables, const ducktb_position* position, int repeated,
+                                ducktb_ranked_move* moves, size_t room, size_t* count) {
+  if (tables == nullptr || position == nullptr || moves == nullptr || count == nullptr) return ducktb::fail_on_null();
+  *count = 0;
+  return ducktb::guarded([&] {
+    const ducktb::Ranker& ranker = tables->at_hand().ranker;
+    return ducktb::rank_root(ranker, ducktb::root_of(ranker.variant(), *position), repeated != 0, {moves, room},
+                             *count);
+  });
+}
 
 const char* ducktb_version() { return DUCKTB_VERSION; }

@@ -15,6 +15,7 @@ extern "C" {
 /* Squares run from a1 = 0 and b1 = 1 to h8 = 63. Bit n of a bitboard is square n. */
 #define DUCKTB_NO_SQUARE 64
 #define DUCKTB_FAIRY_KINDS 5
+#define DUCKTB_MOST_MOVES 1056
 
 typedef enum ducktb_status {
   DUCKTB_OK = 0,
@@ -28,7 +29,8 @@ typedef enum ducktb_status {
 } ducktb_status;
 
 enum { DUCKTB_DUCK = 0, DUCKTB_ORTHODOX = 1 };
-enum { DUCKTB_DTM = 0, DUCKTB_DTC = 1, DUCKTB_DTZ = 2 };
+/* DUCKTB_WDL is DUCKTB_DTZ at clock 0 without its depths, from results files: all its plies are 0. */
+enum { DUCKTB_NO_METRIC = -1, DUCKTB_DTM = 0, DUCKTB_DTC = 1, DUCKTB_DTZ = 2, DUCKTB_WDL = 3 };
 enum { DUCKTB_LOSS = -1, DUCKTB_DRAW = 0, DUCKTB_WIN = 1 };
 
 /* All zeros asks for Duck rules, depth to mate and a cache of 256 MiB. */
@@ -75,10 +77,31 @@ typedef struct ducktb_move {
   ducktb_score score;
 } ducktb_move;
 
+/* A result under the 50-move rule, with the clock counted. The rule makes a draw of a cursed win or a blessed loss,
+ * and "maybe" means that it might. Moves are ranked in this order, so one that no table knows comes after a win. */
+enum {
+  DUCKTB_CATEGORY_LOSS = 0,
+  DUCKTB_CATEGORY_MAYBE_LOSS = 1,
+  DUCKTB_CATEGORY_BLESSED_LOSS = 2,
+  DUCKTB_CATEGORY_DRAW = 3,
+  DUCKTB_CATEGORY_CURSED_WIN = 4,
+  DUCKTB_CATEGORY_MAYBE_WIN = 5,
+  DUCKTB_CATEGORY_UNKNOWN = 6,
+  DUCKTB_CATEGORY_WIN = 7
+};
+
+/* For the side that plays it. */
+typedef struct ducktb_ranked_move {
+  ducktb_move move; /* with its best Duck square; its score ignores the clock */
+  int metric;       /* of that score: the first of dtm, dtz, dtc and wdl that is at hand, or DUCKTB_NO_METRIC */
+  int category;
+  int rank; /* 0 for the best. Moves that the tables cannot tell apart share one. */
+} ducktb_ranked_move;
+
 typedef struct ducktb_tables ducktb_tables;
 
-/* Each folder is one that `ducktb build --dir` was given; the first that has a table serves it. Lists the tables,
- * and opens each when it is first needed. `options` may be null. */
+/* Each folder is one that `ducktb build --dir` was given, or holds the files themselves; the first that has a table
+ * serves it. A table is opened when it is first needed, and again if it is replaced. `options` may be null. */
 DUCKTB_API ducktb_status ducktb_open(const char* const* folders, size_t folder_count, const ducktb_options* options,
                                      ducktb_tables** tables);
 DUCKTB_API void ducktb_close(ducktb_tables* tables);
@@ -97,6 +120,12 @@ DUCKTB_API ducktb_status ducktb_probe_value(const ducktb_tables* tables, const d
 /* For the root: the turn that wins fastest, keeps the draw or loses slowest. */
 DUCKTB_API ducktb_status ducktb_best_move(const ducktb_tables* tables, const ducktb_position* position,
                                           ducktb_move* move);
+
+/* For the root: every piece move, best first under the 50-move rule, by the tables of all metrics in the folders.
+ * `repeated` says that a position has come twice since the last capture or pawn move: a winner then makes for the next.
+ * It fills in `*count` moves, and `room` at most. DUCKTB_MOST_MOVES is always enough. */
+DUCKTB_API ducktb_status ducktb_rank_moves(const ducktb_tables* tables, const ducktb_position* position, int repeated,
+                                           ducktb_ranked_move* moves, size_t room, size_t* count);
 
 /* One line on why this thread's last failed call failed. It holds until the thread's next call. */
 DUCKTB_API const char* ducktb_last_error(void);

@@ -52,6 +52,16 @@ class Tables {
   std::optional<ducktb_move> best_move(const ducktb_position& position) const {
     return ask(ducktb_best_move, position, DUCKTB_GAME_OVER);
   }
+  // Empty when the game is over, or no table knows any move.
+  std::vector<ducktb_ranked_move> rank_moves(const ducktb_position& position, bool repeated = false) const {
+    std::vector<ducktb_ranked_move> moves(DUCKTB_MOST_MOVES);
+    std::size_t count = 0;
+    const ducktb_status status =
+        ducktb_rank_moves(get(), &position, repeated ? 1 : 0, moves.data(), moves.size(), &count);
+    if (status != DUCKTB_GAME_OVER && status != DUCKTB_MISSING_TABLE) require(status);
+    moves.resize(count);
+    return moves;
+  }
 
  private:
   static void require(ducktb_status status) {
