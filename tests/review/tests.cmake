@@ -1,0 +1,2 @@
+ducktb_suite(review ducktb_analysis ducktb_builder)
+add_dependencies(review_tests ducktb)
