@@ -8,26 +8,32 @@
 namespace ducktb {
 namespace {
 
-// Bare kings have no axis of 64 squares.
 void merge_one_by_one(const Evaluator& evaluator, const Layout& layout, Index first, Values& values) {
   for (Index offset = 0; offset < layout.chunk_entries(); ++offset)
     if (const std::optional<Position> position = layout.position_at(first + offset))
       values.set(offset, evaluator.derive(*position));
 }
 
-bool all_but_the_last_stand_apart(Position position) {
-  --position.size;
-  return count(position.occupied()) == position.size;
-}
-
 }  // namespace
+
+Bitboard positions_in_run(const Layout& layout, Index first) {
+  if (!has_lane_man(layout)) {
+    Bitboard lanes = 0;
+    for (Square lane = 0; lane < 64; ++lane) lanes |= layout.position_at(first + lane) ? bit(lane) : 0;
+    return lanes;
+  }
+  if (layout.cell_of(first).pair >= layout.pairs().size()) return 0;
+  Position others = layout.men_at(first);
+  --others.size;
+  return count(others.occupied()) == others.size ? ~others.occupied() : 0;
+}
 
 Values merge_chunk(const Variant& variant, Metric metric, const ChunkSource& source, const Layout& layout,
                    Index number) {
   const Index first = number << layout.chunk_bits();
   Values values;
   values.reset(layout.chunk_entries());
-  if (layout.pieces() == 0 && !layout.has_every_pair()) {
+  if (!has_lane_man(layout)) {
     merge_one_by_one(Evaluator(variant, metric, source), layout, first, values);
     return values;
   }
@@ -35,9 +41,8 @@ Values merge_chunk(const Variant& variant, Metric metric, const ChunkSource& sou
   const RunRules rules{variant.has_duck(), counts_fifty_moves(metric) ? fifty_move_plies : Score::max_plies};
   MoveRuns moves(variant, metric, source, layout.men_at(first));
   for (Index offset = 0; offset < layout.chunk_entries(); offset += 64) {
-    if (layout.cell_of(first + offset).pair >= layout.pairs().size()) break;
+    if (positions_in_run(layout, first + offset) == 0) continue;
     Position position = layout.men_at(first + offset);
-    if (!all_but_the_last_stand_apart(position)) continue;
     const std::span<MoveRun> listed = moves.list(position);
     const Bitboard stuck = merge_moves(listed, moves.taken(), rules, values, offset);
     const Bitboard illegal = rules.duck ? 0 : moves.checks();

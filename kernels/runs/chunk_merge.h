@@ -15,6 +15,12 @@ namespace ducktb {
 Values merge_chunk(const Variant& variant, Metric metric, const ChunkSource& source, const Layout& layout,
                    Index number);
 
+// Whether the last axis is a man's 64 squares. With bare kings it is their pairs.
+inline bool has_lane_man(const Layout& layout) { return layout.pieces() > 0 || layout.has_every_pair(); }
+
+// Which of the 64 indices from `first`, a multiple of 64, are positions.
+Bitboard positions_in_run(const Layout& layout, Index first);
+
 // The chunks of one side, so ordered that those which have the same successors are close together.
 std::vector<Index> merge_order(const Layout& layout, Color to_move);
 

@@ -3,19 +3,21 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "kernels/runs/chunk_merge.h"
+
 namespace ducktb {
 namespace {
 
 Move unindexed(const Position& position, const IndexedMove& move) {
   const Man& mover = position.slots[move.mover];
-  return {.blockers = 0,
-          .from = mover.square,
-          .to = static_cast<std::uint8_t>(move.to),
-          .promotion = move.promotion,
-          .capture = move.victim != IndexedMove::nobody,
-          .en_passant = false,
-          .double_step = is_pawn(mover.kind) && std::abs(rank_of(move.to) - rank_of(mover.square)) == 2,
-          .pawn_move = is_pawn(mover.kind)};
+  Move played{};
+  played.from = mover.square;
+  played.to = static_cast<std::uint8_t>(move.to);
+  played.promotion = move.promotion;
+  played.capture = move.victim != IndexedMove::nobody;
+  played.pawn_move = is_pawn(mover.kind);
+  played.double_step = played.pawn_move && std::abs(rank_of(played.to) - rank_of(played.from)) == 2;
+  return played;
 }
 
 // The victim keeps its place, since a route's binding passes over it.
@@ -41,8 +43,7 @@ MoveTargets::Route MoveTargets::find_route(const Position& position, const Index
   route.resets = resets_count(metric_, played);
   route.gives_en_passant =
       played.double_step && can_take_en_passant(variant_, after, (played.from + played.to) / 2, played.to);
-  route.has_runs = route.binding.man_of_axis[after.size - 1] == position.size - 1 &&
-                   (route.layout->pieces() > 0 || route.layout->has_every_pair());
+  route.has_runs = route.binding.man_of_axis[after.size - 1] == position.size - 1 && has_lane_man(*route.layout);
   return route;
 }
 

@@ -31,7 +31,6 @@ std::string ColourGroups::name_of(unsigned light, bool swapped) const {
 }
 
 std::uint64_t ColourGroups::arrangements(unsigned light, Bitboard free) const {
-  constexpr Bitboard light_squares = 0x55aa55aa55aa55aa;
   std::array<int, 2> left{count(free & ~light_squares), count(free & light_squares)};
   std::uint64_t ways = 1;
   for (std::size_t piece = 0; piece < axes_.size(); ++piece) ways *= left[light >> piece & 1]--;

@@ -7,6 +7,8 @@
 
 namespace ducktb {
 
+constexpr Bitboard light_squares = 0x55aa55aa55aa55aa;
+
 // Sorts a table's positions by which of their colour-bound pieces share a colour. Whether that colour is the light or
 // the dark one changes with a mirror, so it does not count.
 class ColourGroups {

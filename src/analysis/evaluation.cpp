@@ -5,8 +5,8 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/local_source.h"
 #include "analysis/tactics.h"
+#include "kernels/runs/entry_run.h"
 #include "platform/parallel.h"
 #include "platform/resources.h"
 
@@ -53,23 +53,33 @@ int moves_to_cash_in(const Variant& variant, const Evaluator& evaluator, const P
   return moves;
 }
 
+// An entry has only the two worst Duck squares, so under Duck rules any position may hold a win.
+Bitboard lanes_that_may_win(const Chunk& chunk, Index offset) {
+  if (chunk.shape().duck) return all_squares;
+  EntryRun run;
+  load_run(chunk, offset, 1, Symmetry(), run);
+  return scores_between(run.score, Score::win(Score::max_plies), Score::win(0));
+}
+
 // The plies within which every win of the table is cashed in, if they are few. It looks at every won position.
 std::optional<int> trivial_draw_plies(const Tablebase& tables, const TableFile& table) {
   const Layout& layout = table.layout();
   const Variant& variant = tables.variant();
   std::vector<int> longest(layout.chunks());
   std::atomic<bool> too_long = false;
+  const Evaluator evaluator = tables.evaluator();
   parallel_for(layout.chunks(), [&](Index number) {
     if (too_long) return;
     const auto chunk = tables.chunk(table, number);
-    const LocalSource source(tables);
-    for (Index offset = 0; offset < layout.chunk_entries() && !too_long; ++offset) {
-      // An entry has only the two worst Duck squares, so under Duck rules any position may hold a win.
-      if (!variant.has_duck() && !(*chunk)[offset].score.is_win()) continue;
-      const std::optional<Position> position = layout.position_at(number << layout.chunk_bits() | offset);
-      if (!position) continue;
-      longest[number] = std::max(longest[number], moves_to_cash_in(variant, source.evaluator(), *position));
-      if (longest[number] > longest_trivial_tactic) too_long = true;
+    for (Index offset = 0; offset < layout.chunk_entries() && !too_long; offset += 64) {
+      for (const Square lane : SquaresOf(lanes_that_may_win(*chunk, offset))) {
+        const std::optional<Position> position = layout.position_at(number << layout.chunk_bits() | (offset + lane));
+        if (position) longest[number] = std::max(longest[number], moves_to_cash_in(variant, evaluator, *position));
+        if (longest[number] > longest_trivial_tactic) {
+          too_long = true;
+          return;
+        }
+      }
     }
   });
   if (too_long) return std::nullopt;
@@ -78,16 +88,14 @@ std::optional<int> trivial_draw_plies(const Tablebase& tables, const TableFile& 
 
 class MaterialJudge {
  public:
-  MaterialJudge(const Tablebase& tables, const ReportOptions& options) : tables_(tables), options_(options) {
-    options_.examples = 0;
-  }
+  MaterialJudge(const Tablebase& tables, const ReportOptions& options) : tables_(tables), options_(options) {}
 
   MaterialEvaluation evaluate(const Material& material) {
-    const TableReport& report = report_on(material);
+    const Group& whole = whole_of(material);
     MaterialEvaluation line;
     line.material = material;
-    line.verdict = report.whole.verdict;
-    for (const Color color : {white, black}) line.won[color] = won_part(report.whole.telling(), color);
+    line.verdict = whole.verdict;
+    for (const Color color : {white, black}) line.won[color] = won_share(whole.telling(), color);
     if (line.won[white] + line.won[black] < 0.01)
       line.trivial_draw_plies = trivial_draw_plies(tables_, tables_.table(material));
     for (const Color color : {white, black}) {
@@ -107,20 +115,20 @@ class MaterialJudge {
   }
 
  private:
-  const TableReport& report_on(const Material& material) {
-    auto known = reports_.find(material);
-    if (known == reports_.end()) known = reports_.emplace(material, make_report(tables_, material, options_)).first;
+  const Group& whole_of(const Material& material) {
+    auto known = samples_.find(material);
+    if (known == samples_.end()) known = samples_.emplace(material, sample_whole(tables_, material, options_)).first;
     return known->second;
   }
 
   bool beats_bare_king(const std::string& side) {
-    const Verdict verdict = report_on(Material(side, "K")).whole.verdict;
+    const Verdict verdict = whole_of(Material(side, "K")).verdict;
     return verdict.kind != Verdict::drawn && verdict.winner != black;
   }
 
   const Tablebase& tables_;
   ReportOptions options_;
-  std::map<Material, TableReport> reports_;
+  std::map<Material, Group> samples_;
 };
 
 }  // namespace

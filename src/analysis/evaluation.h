@@ -13,7 +13,7 @@ namespace ducktb {
 struct MaterialEvaluation {
   Material material;
   Verdict verdict;
-  std::array<double, 2> won{};  // the part of the quiet positions that this side wins
+  std::array<double, 2> won{};  // the share of the quiet positions that this side wins
   std::array<bool, 2> mating_potential{};
   std::array<bool, 2> discount{};
   std::array<double, 2> multiplier{};  // for the score, when this side is ahead

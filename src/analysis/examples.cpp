@@ -1,27 +1,25 @@
 #include "analysis/examples.h"
 
 #include <algorithm>
+#include <functional>
+#include <set>
 
-#include "analysis/local_source.h"
 #include "analysis/tactics.h"
+#include "chess/fen.h"
 #include "platform/parallel.h"
 
 namespace ducktb {
 namespace {
 
-// Bounds the time spent on a table that has many candidates and no example.
-constexpr std::size_t most_examined = 1 << 17;
-
-constexpr bool both_would_pass(Score one, Score other) {
-  return (one.is_loss() && other <= Score::draw()) || (other.is_loss() && one <= Score::draw());
-}
+// Of a larger table, the successors of each candidate have to be inflated anew.
+constexpr Index most_entries_cached = Index{1} << 25;
 
 Position with_turn(Position position, Color to_move) {
   position.to_move = to_move;
   return position;
 }
 
-// Puts the Duck, if there is one, on the first square where the scores of `position` and its twin fit.
+// Puts the Duck, if there is one, on the first square where the scores with either side to move fit.
 template <class Fits>
 std::optional<FoundPosition> place_duck(const Evaluator& evaluator, Position position, Fits fits) {
   const Merge own = evaluator.merge(position);
@@ -35,62 +33,74 @@ std::optional<FoundPosition> place_duck(const Evaluator& evaluator, Position pos
   return std::nullopt;
 }
 
-}  // namespace
-
-template <class Promising>
-std::optional<FoundPosition> ExampleFinder::find_in(Index chunk, Promising promising, const Examine& examine) const {
-  const Layout& layout = table_.layout();
-  const auto whites = tables_.chunk(table_, chunk);
-  const auto blacks = tables_.chunk(table_, chunk + layout.chunks() / 2);
-  const LocalSource source(tables_, 64);
-  std::size_t allowance = most_examined / chunks_.size();
-  for (Index place = 0; place < layout.chunk_entries() && allowance > 0; ++place) {
-    // An odd stride meets every offset, and keeps the examples from crowding into the corner a1.
-    const Index offset = (place + chunk + 1) * 20251 & (layout.chunk_entries() - 1);
-    if (!promising((*whites)[offset].score, (*blacks)[offset].score)) continue;
-    const std::optional<Position> position = layout.position_at(chunk << layout.chunk_bits() | offset);
-    if (!position) continue;
-    --allowance;
-    if (auto finding = examine(source.evaluator(), *position)) return finding;
+// The first of each list, then the second of each, so that examples come from all over the table.
+Candidates in_turns(std::vector<const Candidates*> lists, const Survey& survey, std::size_t most) {
+  Candidates all{{}, survey.part_read == 1 && std::ranges::all_of(lists, &Candidates::complete)};
+  for (std::size_t turn = 0; !lists.empty(); ++turn) {
+    std::erase_if(lists, [&](const Candidates* list) { return list->indices.size() == turn; });
+    for (const Candidates* list : lists) all.indices.push_back(list->indices[turn]);
   }
-  return std::nullopt;
+  all.complete = all.complete && all.indices.size() <= most;
+  all.indices.resize(std::min(most, all.indices.size()));
+  return all;
 }
 
-template <class Promising>
-std::vector<FoundPosition> ExampleFinder::find(Promising promising, const Examine& examine) const {
-  std::vector<FoundPosition> findings;
-  // Rounds of growing size end the search early, whatever the number of threads, with the same findings.
-  for (std::size_t first = 0; first < chunks_.size() && findings.size() < wanted_;) {
-    std::vector<std::optional<FoundPosition>> round(std::min(first / 2 + wanted_, chunks_.size() - first));
+// Rounds of growing size end the search early, with the same findings on any number of threads.
+FoundPositions examine_candidates(const Layout& layout, const Candidates& candidates, std::size_t wanted,
+                                  const std::function<std::optional<FoundPosition>(const Position&)>& examine) {
+  FoundPositions found{{}, !candidates.complete};
+  std::set<std::string> fens;  // the index holds like pieces in each order
+  // One more than is wanted shows that the list is cut short.
+  const std::size_t enough = wanted + (found.cut_short ? 0 : 1);
+  for (std::size_t first = 0; first < candidates.indices.size() && found.positions.size() < enough;) {
+    std::vector<std::optional<FoundPosition>> round(std::min(first / 2 + enough, candidates.indices.size() - first));
     parallel_for(round.size(),
-                 [&](std::size_t task) { round[task] = find_in(chunks_[first + task], promising, examine); });
+                 [&](std::size_t task) { round[task] = examine(layout.men_at(candidates.indices[first + task])); });
     for (const auto& finding : round)
-      if (finding && findings.size() < wanted_) findings.push_back(*finding);
+      if (finding && fens.insert(to_fen(finding->position)).second) found.positions.push_back(*finding);
     first += round.size();
   }
-  return findings;
+  found.cut_short = found.cut_short || found.positions.size() > wanted;
+  found.positions.resize(std::min(wanted, found.positions.size()));
+  return found;
 }
 
-std::vector<FoundPosition> ExampleFinder::zugzwangs() const {
+}  // namespace
+
+FoundPositions find_zugzwangs(const Tablebase& tables, const TableFile& table, const Survey& survey,
+                              std::size_t wanted) {
+  std::vector<const Candidates*> lists;
+  lists.reserve(survey.leads.size());
+  for (const Survey::Leads& leads : survey.leads) lists.push_back(&leads.zugzwangs);
+  const std::size_t most = table.layout().size() <= most_entries_cached ? SIZE_MAX : 128 + 4 * wanted;
+  const Evaluator evaluator = tables.evaluator();
   const auto loses_by_moving = [](Score own, Score other) { return own.is_loss() && other <= Score::draw(); };
-  return find([](Score one, Score other) { return both_would_pass(one, other); },
-              [&](const Evaluator& evaluator, const Position& position) {
-                const auto finding = place_duck(evaluator, position, loses_by_moving);
-                return finding ? finding : place_duck(evaluator, with_turn(position, black), loses_by_moving);
-              });
+  return examine_candidates(table.layout(), in_turns(lists, survey, most), wanted, [&](const Position& position) {
+    const auto finding = place_duck(evaluator, position, loses_by_moving);
+    return finding ? finding : place_duck(evaluator, with_turn(position, black), loses_by_moving);
+  });
 }
 
-std::vector<FoundPosition> ExampleFinder::fortresses(
-    const std::function<std::optional<Color>(const Position&)>& winner_of) const {
-  const auto both_drawn = [](Score one, Score other) { return one.is_draw() && other.is_draw(); };
-  return find(both_drawn, [&](const Evaluator& evaluator, const Position& position) -> std::optional<FoundPosition> {
-    const std::optional<Color> winner = winner_of(position);
-    if (!winner) return std::nullopt;
-    for (const Color to_move : {~*winner, *winner})
-      if (!is_quiet(tables_.variant(), evaluator, with_turn(position, to_move), Score::draw(), ~*winner))
+FoundPositions find_fortresses(const Tablebase& tables, const TableFile& table, const Survey& survey,
+                               const ColourGroups& groups, std::span<const std::optional<Color>> winners,
+                               std::size_t wanted) {
+  if (std::ranges::none_of(winners, [](std::optional<Color> winner) { return winner.has_value(); })) return {};
+  std::vector<const Candidates*> lists;
+  for (const Survey::Leads& leads : survey.leads)
+    for (std::size_t group = 0; group < winners.size(); ++group)
+      if (winners[group]) lists.push_back(&leads.draws[group]);
+  const std::size_t most = table.layout().size() <= most_entries_cached ? SIZE_MAX : 8192 + 16 * wanted;
+  const Evaluator evaluator = tables.evaluator();
+
+  const auto examine = [&](const Position& position) -> std::optional<FoundPosition> {
+    const Color winner = winners[groups.names().empty() ? 0 : groups.group_of(position)].value_or(white);
+    for (const Color to_move : {~winner, winner})
+      if (!is_quiet(tables.variant(), evaluator, with_turn(position, to_move), Score::draw(), ~winner))
         return std::nullopt;
-    return place_duck(evaluator, with_turn(position, *winner), both_drawn);
-  });
+    return place_duck(evaluator, with_turn(position, winner),
+                      [](Score one, Score other) { return one.is_draw() && other.is_draw(); });
+  };
+  return examine_candidates(table.layout(), in_turns(lists, survey, most), wanted, examine);
 }
 
 }  // namespace ducktb

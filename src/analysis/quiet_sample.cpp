@@ -1,20 +1,13 @@
 #include "analysis/quiet_sample.h"
 
+#include <algorithm>
 #include <random>
 
-#include "analysis/local_source.h"
 #include "analysis/tactics.h"
 #include "platform/parallel.h"
 
 namespace ducktb {
 namespace {
-
-// The side that wins fewer of all positions.
-std::optional<Color> underdog_of(const Statistics& statistics) {
-  const auto won_by = [&](Color color) { return statistics[color].wins + statistics[~color].losses; };
-  if (won_by(white) == won_by(black)) return std::nullopt;
-  return won_by(white) < won_by(black) ? white : black;
-}
 
 Position draw_position(const Variant& variant, const Layout& layout, Color to_move, std::mt19937_64& random) {
   for (;;) {
@@ -37,11 +30,17 @@ std::vector<SampledPosition> sample_positions(const Tablebase& tables, const Tab
     sample[item].position = draw_position(tables.variant(), table.layout(), item % 2 == 0 ? white : black, random);
 
   const std::optional<Color> underdog = underdog_of(table.info().statistics);
-  parallel_for(sample.size(), [&](std::size_t item) {
-    const LocalSource source(tables, 32);
-    SampledPosition& drawn = sample[item];
-    drawn.score = source.stored_entry(drawn.position).score;
-    drawn.quiet = is_quiet(tables.variant(), source.evaluator(), drawn.position, drawn.score, underdog);
+  const Evaluator evaluator = tables.evaluator();
+  // Neighbours in the index need the same chunks.
+  std::vector<std::pair<Index, SampledPosition*>> order;
+  order.reserve(sample.size());
+  for (SampledPosition& drawn : sample)
+    order.emplace_back(table.layout().locate(drawn.position).value_or(Location{}).index, &drawn);
+  std::ranges::sort(order);
+  parallel_for(order.size(), [&](std::size_t task) {
+    SampledPosition& drawn = *order[task].second;
+    drawn.score = tables.stored_entry(drawn.position).score;
+    drawn.quiet = is_quiet(tables.variant(), evaluator, drawn.position, drawn.score, underdog);
   });
   return sample;
 }

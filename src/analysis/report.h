@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/shares.h"
+#include "analysis/outcomes.h"
 #include "probe/tablebase.h"
 
 namespace ducktb {
@@ -12,6 +12,11 @@ struct Example {
   std::string fen;
   Score score;   // for the side to move
   Score passed;  // for the other side, if it had the move
+};
+
+struct Examples {
+  std::vector<Example> list;
+  bool cut_short = false;  // there may be others
 };
 
 // In all of it, White is the side that `material` names first, whichever way round the file holds them.
@@ -26,8 +31,8 @@ struct TableReport {
   std::vector<Group> by_colour;  // empty with fewer than two colour-bound pieces
   // Placements whose result, and not only its plies, changes when the Duck has to leave its best square.
   std::array<std::uint64_t, 2> duck_decides{};
-  std::vector<Example> zugzwangs;
-  std::vector<Example> fortresses;
+  Examples zugzwangs;
+  Examples fortresses;
 
   std::uint64_t sample = 0;  // positions drawn for each side to move
   std::uint64_t seed = 0;
@@ -46,18 +51,16 @@ struct ReportOptions {
 // Throws MissingTable or BadTable.
 TableReport make_report(const Tablebase& tables, const Material& material, const ReportOptions& options = {});
 
+// The report's `whole` alone, which needs no more of the table than its sample.
+Group sample_whole(const Tablebase& tables, const Material& material, const ReportOptions& options);
+
+// Turned by half, so that each man moves as it did.
+Position with_colours_swapped(Position position);
+
 // The statistics in the file, with White as `material` has it. Instant.
 Statistics stored_statistics(const Tablebase& tables, const Material& material);
 
-// One JSON object on one line; docs/statistics.md lists its fields:
-//   {"material", "rules", "metric", "checksum", "verdict", "winner": "w"|"b"|null, "verdict_text",
-//    "sides": [{"side": "w"|"b", "wins", "draws", "losses", "longest_win", "longest_loss", "longest_win_fen",
-//               "exceptions", "duck_decides", "sum_score", "sum_second", "wins_by_plies": [], "losses_by_plies": [],
-//               "sampled": {"wins", "draws", "losses"}, "quiet": {"wins", "draws", "losses"}}],
-//    "by_colour": [{"name", "verdict", "winner", "verdict_text",
-//                   "sides": [{"side", "wins", "draws", "losses", "sampled", "quiet"}]}],
-//    "zugzwangs": [{"fen", "result", "plies", "other_result", "other_plies"}], "fortresses": [the same],
-//    "sample", "seed", "part_read"}
+// One JSON object on one line; docs/statistics.md lists its fields.
 std::string to_json(const TableReport& report);
 
 // For a terminal, with the histogram as a plot.

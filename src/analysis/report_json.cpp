@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "analysis/report.h"
@@ -11,8 +9,8 @@ using ReportJson = nlohmann::ordered_json;
 
 const char* side_letter(Color color) { return color == white ? "w" : "b"; }
 
-ReportJson shares_json(const Shares& shares) {
-  return {{"wins", shares.wins}, {"draws", shares.draws}, {"losses", shares.losses}};
+ReportJson outcomes_json(const Outcomes& outcomes) {
+  return {{"wins", outcomes.wins}, {"draws", outcomes.draws}, {"losses", outcomes.losses}};
 }
 
 ReportJson group_json(const Group& group, const Material& material, ReportJson json) {
@@ -21,18 +19,20 @@ ReportJson group_json(const Group& group, const Material& material, ReportJson j
   json["verdict_text"] = to_words(group.verdict, material);
   for (const Color color : {white, black}) {
     ReportJson side = ReportJson::object({{"side", side_letter(color)}});
-    side.update(shares_json(group.all[color]));
-    side["sampled"] = shares_json(group.sampled[color]);
-    side["quiet"] = shares_json(group.quiet[color]);
+    side.update(outcomes_json(group.all[color]));
+    side["sampled"] = outcomes_json(group.sampled[color]);
+    side["quiet"] = outcomes_json(group.quiet[color]);
     json["sides"].push_back(side);
   }
   return json;
 }
 
-ReportJson examples_json(const std::vector<Example>& examples) {
+ReportJson examples_json(const Examples& examples, Metric metric) {
   ReportJson list = ReportJson::array();
-  const auto plies = [](Score score) { return score.is_draw() ? ReportJson() : ReportJson(score.plies()); };
-  for (const Example& example : examples)
+  const auto plies = [&](Score score) {
+    return score.is_draw() || metric == Metric::wdl ? ReportJson() : ReportJson(score.plies());
+  };
+  for (const Example& example : examples.list)
     list.push_back({{"fen", example.fen},
                     {"result", result_name(example.score)},
                     {"plies", plies(example.score)},
@@ -48,7 +48,7 @@ std::string to_json(const TableReport& report) {
                                {{"material", report.material.name()},
                                 {"rules", name_of(report.rules)},
                                 {"metric", name_of(report.metric)},
-                                {"checksum", fmt::format("{:016x}", report.checksum)}});
+                                {"checksum", checksum_text(report.checksum)}});
   for (const Color color : {white, black}) {
     const SideStatistics& side = report.statistics[color];
     json["sides"][color].update(ReportJson{{"longest_win", side.longest_win},
@@ -64,8 +64,10 @@ std::string to_json(const TableReport& report) {
   json["by_colour"] = ReportJson::array();
   for (const Group& group : report.by_colour)
     json["by_colour"].push_back(group_json(group, report.material, ReportJson::object({{"name", group.name}})));
-  json["zugzwangs"] = examples_json(report.zugzwangs);
-  json["fortresses"] = examples_json(report.fortresses);
+  json["zugzwangs"] = examples_json(report.zugzwangs, report.metric);
+  json["zugzwangs_cut_short"] = report.zugzwangs.cut_short;
+  json["fortresses"] = examples_json(report.fortresses, report.metric);
+  json["fortresses_cut_short"] = report.fortresses.cut_short;
   json["sample"] = report.sample;
   json["seed"] = report.seed;
   json["part_read"] = report.part_read;

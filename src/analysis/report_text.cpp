@@ -10,8 +10,6 @@
 namespace ducktb {
 namespace {
 
-const char* mover_name(Color color) { return color == white ? "White" : "Black"; }
-
 std::string with_commas(std::uint64_t number) {
   std::string digits = std::to_string(number);
   for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
@@ -27,18 +25,18 @@ std::string percent(std::uint64_t part, std::uint64_t whole) {
   return fmt::format("{:.1f}%", share);
 }
 
-std::string shares_line(std::string_view label, const Shares& shares) {
+std::string outcomes_line(std::string_view label, const Outcomes& outcomes) {
   const auto cell = [&](std::uint64_t part) {
-    return fmt::format("{:>15} {:>6}", with_commas(part), percent(part, shares.total()));
+    return fmt::format("{:>15} {:>6}", with_commas(part), percent(part, outcomes.total()));
   };
-  return fmt::format("{:<22}{} {} {}\n", label, cell(shares.wins), cell(shares.draws), cell(shares.losses));
+  return fmt::format("{:<22}{} {} {}\n", label, cell(outcomes.wins), cell(outcomes.draws), cell(outcomes.losses));
 }
 
 std::string group_table(const Group& group) {
   std::string text = fmt::format("{:<22}{:>22} {:>22} {:>22}\n", "", "wins", "draws", "losses");
   for (const Color color : {white, black}) {
-    text += shares_line(fmt::format("{} to move", mover_name(color)), group.all[color]);
-    text += shares_line(fmt::format("  quiet, of {}", with_commas(group.sampled[color].total())), group.quiet[color]);
+    text += outcomes_line(fmt::format("{} to move", name_of(color)), group.all[color]);
+    text += outcomes_line(fmt::format("  quiet, of {}", with_commas(group.sampled[color].total())), group.quiet[color]);
   }
   if (&group.telling() == &group.all) text += "Hardly any position is quiet, so the verdict rests on all of them.\n";
   return text;
@@ -63,7 +61,7 @@ std::string plot(const std::vector<std::uint64_t>& by_plies) {
 
 std::string side_section(const TableReport& report, Color color) {
   const SideStatistics& side = report.statistics[color];
-  std::string text = fmt::format("\n{} ({}) to move\n", mover_name(color), report.material.side(color));
+  std::string text = fmt::format("\n{} ({}) to move\n", name_of(color), report.material.side(color));
   const auto plies = [](int number) { return fmt::format("{} {}", number, number == 1 ? "ply" : "plies"); };
   text += side.longest_win_fen.empty()
               ? fmt::format("  Longest win: {}\n", side.wins == 0 ? "none" : plies(side.longest_win))
@@ -79,15 +77,18 @@ std::string side_section(const TableReport& report, Color color) {
   return text;
 }
 
-std::string example_section(std::string_view title, const std::vector<Example>& examples) {
-  std::string text = fmt::format("\n{}{}\n", title, examples.empty() ? ": none found" : "");
-  for (const Example& example : examples) {
+// `more` says how to get those that are not listed.
+std::string example_section(std::string_view title, const Examples& examples, Metric metric, std::string_view more) {
+  const std::string_view none = examples.cut_short ? ": none found" : ": none";
+  std::string text = fmt::format("\n{}{}\n", title, examples.list.empty() ? none : "");
+  for (const Example& example : examples.list) {
     text += "  " + example.fen;
     if (!example.score.is_draw())
-      text += fmt::format("  {}; the other side to move: {}", result_and_plies(example.score),
-                          result_and_plies(example.passed));
+      text += fmt::format("  {}; the other side to move: {}", result_and_plies(example.score, metric),
+                          result_and_plies(example.passed, metric));
     text += '\n';
   }
+  if (examples.cut_short) text += fmt::format("  This list was cut short, and there may be more: {}.\n", more);
   return text;
 }
 
@@ -101,10 +102,14 @@ std::string to_text(const TableReport& report) {
     text += fmt::format("\nColour-bound pieces, {}: {}\n{}", group.name, to_words(group.verdict, report.material),
                         group_table(group));
   for (const Color color : {white, black}) text += side_section(report, color);
-  text += example_section("Mutual zugzwangs", report.zugzwangs);
-  const auto is_won = [](const Group& group) { return group.verdict.kind >= Verdict::mostly_won; };
-  if (is_won(report.whole) || std::ranges::any_of(report.by_colour, is_won))
-    text += example_section("Fortresses (quiet draws, whoever moves)", report.fortresses);
+  text +=
+      example_section("Mutual zugzwangs", report.zugzwangs, report.metric, "the command `find --zugzwang` lists all");
+  const auto is_won = [](const Group& group) {
+    return group.verdict.kind >= Verdict::mostly_won && group.verdict.winner;
+  };
+  if (report.by_colour.empty() ? is_won(report.whole) : std::ranges::any_of(report.by_colour, is_won))
+    text += example_section("Fortresses (quiet draws, whoever moves)", report.fortresses, report.metric,
+                            "--examples and --seed give others");
 
   text += fmt::format(
       "\nQuiet: no tactic of up to {} moves decides it. Counted in a sample of {} for each side, with seed {}.\n",

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "kernels/merge.h"
+#include "table/statistics.h"
 
 namespace ducktb {
 
@@ -28,6 +29,8 @@ class TacticSearch {
 
  private:
   Bitboard failures_after(const Position& position, const Move& move, int moves) const;
+  Bitboard duck_failures(const Position& position, int moves) const;
+  bool fails_in_chess(const Position& position, int moves) const;
   bool fails_with(Color mover, Score score) const;
 
   const Variant& variant_;
@@ -35,6 +38,9 @@ class TacticSearch {
   Color attacker_;
   Score goal_;
 };
+
+// The side that wins fewer of all positions.
+std::optional<Color> underdog_of(const Statistics& statistics);
 
 // Whether no quick tactic decides a legal position that is worth `score`. A win is decided by the winner's tactic, and
 // a draw by the underdog's: the other side can nearly always give a piece away, which shows nothing.

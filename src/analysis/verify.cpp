@@ -3,172 +3,100 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <mutex>
+#include <set>
 
-#include "analysis/quick_check.h"
 #include "analysis/score_words.h"
 #include "analysis/shuffle.h"
+#include "analysis/verify/chunk_proof.h"
 #include "base/units.h"
 #include "chess/fen.h"
 #include "chess/notation.h"
+#include "kernels/runs/chunk_merge.h"
+#include "kernels/runs/move_targets.h"
 #include "platform/parallel.h"
 #include "platform/resources.h"
 
 namespace ducktb {
 namespace {
 
-// A chunk's successors take about as long to inflate as its 32,768 entries take to derive. A sample therefore
-// comes from a bounded number of chunks.
+// A sample comes from a bounded number of chunks, since each has its own successors to inflate.
 constexpr std::uint64_t most_sampled_chunks = 4096;
 
 struct VerifyBudget {
   int threads;
-  std::size_t chunk_slots;  // for each thread
   std::size_t cache_bytes;
 };
 
-VerifyBudget share_memory(const VerifyOptions& options) {
+VerifyBudget divide_memory(const VerifyOptions& options, const Layout& layout) {
   constexpr std::uint64_t program = 32 * mebibyte;
-  constexpr std::uint64_t largest_chunk = std::uint64_t{5} << 15;
-  constexpr std::uint64_t least_for_a_thread = 16 * mebibyte;
+  constexpr std::uint64_t least = program + 16 * mebibyte;
+  constexpr std::uint64_t most_bytes_an_entry = 5;
+  // A merge's chunks may have left the cache, so they count in full.
+  constexpr std::uint64_t for_a_thread = (most_chunks_in_a_merge + 8) * most_bytes_an_entry << 15;
   const auto wanted = static_cast<std::uint64_t>(options.threads > 0 ? options.threads : find_resources().threads);
-  const std::uint64_t helpful = (768 + 128 * wanted) * mebibyte;
+  // In the order of the merge, a king pair is read while the mover's king crosses three ranks.
+  const std::uint64_t helpful = (768 + 32 * wanted) * mebibyte + 24 * most_bytes_an_entry * layout.entries_per_pair();
   const std::uint64_t memory =
       options.memory > 0 ? options.memory : std::min(helpful, find_resources().default_budget());
-  if (memory < program + least_for_a_thread)
-    throw Error(fmt::format("verifying needs more memory: give --memory {}M or more",
-                            (program + least_for_a_thread) / mebibyte));
-  const std::uint64_t rest = memory - program;
-  const std::uint64_t threads = std::min(wanted, rest / least_for_a_thread);
-  // A held chunk may have left the cache, so the slots count in full. The allocator keeps some slack too.
-  const std::uint64_t slots = std::min<std::uint64_t>(512, rest / 4 / threads / largest_chunk);
-  return {static_cast<int>(threads), slots, (rest - threads * (slots + 8) * largest_chunk) / 8 * 7};
+  if (memory < least)
+    throw Error(fmt::format("verifying needs more memory: give --memory {}M or more", least / mebibyte));
+  const std::uint64_t threads = std::clamp<std::uint64_t>((memory - program) / (2 * for_a_thread), 1, wanted);
+  // The allocator keeps some slack.
+  return {static_cast<int>(threads), (memory - program - threads * for_a_thread) / 8 * 7};
 }
-
-// The same position with its like pieces in rising order of square. The index holds every order.
-bool sort_like_pieces(Position& position, const Layout& layout) {
-  bool changed = false;
-  for (int man = layout.pawns() + 3; man < position.size; ++man) {
-    for (Man* later = &position.slots[man]; later > &position.slots[layout.pawns() + 2]; --later) {
-      Man* const earlier = later - 1;
-      if (earlier->kind != later->kind || earlier->color != later->color || earlier->square < later->square) break;
-      std::swap(earlier->square, later->square);
-      changed = true;
-    }
-  }
-  return changed;
-}
-
-// Checks entries of one chunk, on one thread.
-class ChunkProof {
- public:
-  ChunkProof(const Tablebase& tables, const TableFile& table, Index number, std::size_t chunk_slots)
-      : layout_(table.layout()),
-        first_(number << layout_.chunk_bits()),
-        chunk_(tables.chunk(table, number)),
-        source_(tables, chunk_slots),
-        quick_(tables, table, source_) {}
-
-  void check_all() {
-    for (Index offset = 0; offset < layout_.chunk_entries(); ++offset) check(offset, true);
-  }
-  void check_some(std::uint64_t quota, std::uint64_t seed) {
-    const Shuffle offsets(layout_.chunk_entries(), seed + first_);
-    for (Index place = 0; place < offsets.size() && positions < quota; ++place) check(offsets[place], false);
-  }
-  const Chunk& chunk() const { return *chunk_; }
-
-  std::uint64_t positions = 0;
-  std::vector<std::pair<Index, Entry>> wrong;  // with what each should hold
-
- private:
-  // These lean on other entries of the table, so they are sound only when all are checked: one order of like pieces
-  // stands for the others, and a move is illegal if its target is marked so.
-  bool holds_by_short_cut(Index offset, const Position& position) const {
-    if (layout_.repeats() > 1) {
-      Position twin = position;
-      if (sort_like_pieces(twin, layout_)) return holds(offset, source_.stored_entry(twin));
-    }
-    return quick_.confirms(first_ + offset, position, (*chunk_)[offset]);
-  }
-
-  void check(Index offset, bool take_short_cuts) {
-    const std::optional<Position> position = layout_.position_at(first_ + offset);
-    if (!position) {
-      if (!holds(offset, Entry{})) wrong.emplace_back(first_ + offset, Entry{});
-      return;
-    }
-    ++positions;
-    if (take_short_cuts && holds_by_short_cut(offset, *position)) return;
-    const Entry derived = source_.evaluator().derive(*position);
-    if (!holds(offset, derived)) wrong.emplace_back(first_ + offset, derived);
-  }
-
-  bool holds(Index offset, Entry entry) const { return (*chunk_)[offset] == entry; }
-
-  const Layout& layout_;
-  Index first_;
-  std::shared_ptr<const Chunk> chunk_;
-  LocalSource source_;
-  QuickCheck quick_;
-};
 
 class Verifier {
  public:
-  Verifier(const Material& material, const VerifyOptions& options, const VerifyBudget& budget)
+  Verifier(const Material& material, const VerifyOptions& options, std::size_t cache_bytes)
       : options_(options),
-        chunk_slots_(budget.chunk_slots),
-        tables_({options.dir}, options.variant, options.metric, budget.cache_bytes),
-        table_(tables_.table(material)),
-        layout_(table_.layout()),
-        checksums_(layout_.chunks()) {}
+        successors_(options.places, options.variant, options.metric, cache_bytes),
+        table_(successors_.tables().table(material)),
+        layout_(table_.layout()) {}
 
   Verification run() {
     using Level = VerifyOptions::Level;
-    check_sources(options_.level != Level::quick);
+    result_.path = table_.path();
+    result_.checksum = table_.info().checksum;
+    result_.problems = source_problems(options_.places, options_.variant, table_.info());
+    if (options_.listed) check_against(*options_.listed);
     // Nothing can be derived from other tables than it was built from.
     const Level level = result_.problems.empty() ? options_.level : Level::quick;
-    const bool full = level == Level::full || (level == Level::sample && options_.sample >= layout_.entries() / 2);
-    const bool sampling = !full && level == Level::sample;
+    // A missing one is named before any work is done.
+    if (level != Level::quick)
+      for (const Material& source : layout_.material().successors(options_.variant)) successors_.layout_of(source);
+
+    result_.complete = level == Level::full || (level == Level::sample && options_.sample >= layout_.entries() / 2);
+    const bool sampling = !result_.complete && level == Level::sample;
     work_ = layout_.chunks() * (sampling ? 2 : 1);
-    result_.complete = full;
-    if (full) {
+    if (result_.complete) {
       check_every_entry();
     } else {
-      read_every_chunk();
+      check_every_checksum();
     }
     if (sampling) check_sample();
-    result_.checksum = table_checksum(checksums_);
-    if (result_.checksum != table_.info().checksum)
-      result_.problems.push_back(fmt::format("its contents have the checksum {:016x}, but it records {:016x}",
-                                             result_.checksum, table_.info().checksum));
     return result_;
   }
 
  private:
-  void check_sources(bool needed) {
+  void check_against(const ManifestRow& row) {
     const TableInfo& info = table_.info();
-    for (const Material& source : info.material.successors(tables_.variant())) {
-      const auto recorded = info.sources.find(source.name());
-      if (recorded == info.sources.end()) {
-        result_.problems.push_back(fmt::format("it records no checksum for {}, which it rests on", source.name()));
-      } else if (!tables_.has(source)) {
-        if (needed) tables_.table(source);  // throws MissingTable, with the command that builds it
-      } else {
-        // The Tablebase would refuse a source that differs, and say less about it.
-        const TableFile file(table_path(options_.dir, tables_.variant().rules, tables_.metric(), source));
-        if (file.info().checksum == recorded->second) continue;
-        result_.problems.push_back(fmt::format("it was built from a {} with the checksum {:016x}, but {} has {:016x}",
-                                               source.name(), recorded->second, file.path().string(),
-                                               file.info().checksum));
-      }
-    }
+    const std::array longest{info.statistics[white].longest_win, info.statistics[black].longest_win};
+    if (info.checksum != row.checksum)
+      result_.problems.push_back(
+          fmt::format("its checksum is {}, but the manifest has {}; was that written for {} rules and {}?",
+                      checksum_text(info.checksum), checksum_text(row.checksum), name_of(info.variant.rules),
+                      name_of(info.metric)));
+    else if (row.longest_wins && *row.longest_wins != longest)
+      result_.problems.push_back(fmt::format("its longest wins have {} and {} plies, but the manifest has {} and {}",
+                                             longest[white], longest[black], (*row.longest_wins)[white],
+                                             (*row.longest_wins)[black]));
   }
 
-  void read_every_chunk() {
+  // Those of the chunks were held against the table's when it was opened.
+  void check_every_checksum() {
     parallel_for(layout_.chunks(), [&](Index number) {
-      checksums_[number] = table_.read_chunk(number).checksum();
+      table_.check_chunk(number);
       const std::lock_guard lock(mutex_);
       advance(1);
     });
@@ -176,40 +104,43 @@ class Verifier {
 
   void check_every_entry() {
     Census census;
-    parallel_for(layout_.chunks(), [&](Index task) {
-      // The sides alternate, since each reads the chunks that the other is about to check.
-      const Index number = task / 2 + task % 2 * (layout_.chunks() / 2);
-      ChunkProof proof(tables_, table_, number, chunk_slots_);
-      proof.check_all();
-      checksums_[number] = proof.chunk().checksum();
-      Census part;
-      part.add(layout_, number << layout_.chunk_bits(), proof.chunk().values(), 0, layout_.chunk_entries());
-      const std::lock_guard lock(mutex_);
-      census.join(part);
-      record(proof);
-      advance(1);
-    });
+    for (const Color side : {white, black}) {
+      const std::vector<Index> order = merge_order(layout_, side);
+      parallel_for(order.size(), [&](Index task) {
+        ChunkProof proof(successors_, table_, order[task]);
+        const Census part = proof.check_all();
+        const std::lock_guard lock(mutex_);
+        census.join(part);
+        record(proof);
+        advance(1);
+      });
+    }
     // Wrong entries upset the counts too, and may stand where there is no position to name.
     if (result_.wrong_entries > 0) return;
-    const Statistics counted = census.finish(layout_, tables_.variant().rules);
+    const Statistics counted = census.finish(layout_, options_.variant.rules);
     for (const Color side : {white, black}) check_statistics(side, counted[side]);
   }
 
   void check_statistics(Color side, const SideStatistics& counted) {
     const SideStatistics& stored = table_.info().statistics[side];
-    const char* const mover = side == white ? "White" : "Black";
-    if (stored != counted)
-      result_.problems.push_back(fmt::format("its statistics for {} to move are not those of its entries", mover));
+    // Results keep the statistics of their dtz table, whose depths they cannot show.
+    const bool has_depths = options_.metric != Metric::wdl;
+    const auto results = [](const SideStatistics& each) { return std::array{each.wins, each.draws, each.losses}; };
+    if (has_depths ? stored != counted : results(stored) != results(counted))
+      result_.problems.push_back(
+          fmt::format("its statistics for {} to move are not those of its entries", name_of(side)));
+    if (!has_depths) return;
     if (stored.longest_win_fen.empty() ? !counted.longest_win_fen.empty() : !shows_longest_win(side, stored))
       result_.problems.push_back(fmt::format("the position that it gives for {}'s longest win, '{}', is no win in {}",
-                                             mover, stored.longest_win_fen, counted.longest_win));
+                                             name_of(side), stored.longest_win_fen, counted.longest_win));
   }
 
   bool shows_longest_win(Color side, const SideStatistics& stored) const {
     try {
-      const Position position = parse_fen(tables_.variant(), stored.longest_win_fen);
+      const Position position = parse_fen(options_.variant, stored.longest_win_fen);
+      const Evaluator evaluator(options_.variant, options_.metric, successors_);
       return position.to_move == side && Material::of(position) == layout_.material() &&
-             tables_.evaluator().merge(position).at(position.duck) == Score::win(stored.longest_win);
+             evaluator.merge(position).at(position.duck) == Score::win(stored.longest_win);
     } catch (const InputError&) {
       return false;
     }
@@ -224,7 +155,7 @@ class Verifier {
       const std::uint64_t missing = options_.sample - result_.positions;
       const Index round = std::min((missing + quota - 1) / quota, chunks.size() - next);
       parallel_for(round, [&](Index task) {
-        ChunkProof proof(tables_, table_, chunks[next + task], chunk_slots_);
+        ChunkProof proof(successors_, table_, chunks[next + task]);
         proof.check_some(std::min(quota, missing - task * quota), options_.seed);
         const std::lock_guard lock(mutex_);
         record(proof);
@@ -236,14 +167,13 @@ class Verifier {
 
   void record(const ChunkProof& proof) {
     result_.positions += proof.positions;
-    result_.wrong_entries += proof.wrong.size();
+    result_.wrong_entries += proof.misfits.size();
     std::vector<WrongEntry>& named = result_.first_wrong;
-    for (const auto& [index, derived] : proof.wrong) {
+    for (const auto& [index, stored, derived] : proof.misfits) {
       const auto place = std::ranges::lower_bound(named, index, {}, &WrongEntry::index);
       if (static_cast<std::size_t>(place - named.begin()) >= options_.faults_named) continue;
       const std::optional<Position> position = layout_.position_at(index);
-      named.insert(place, {index, position ? to_fen(*position) : std::string(),
-                           proof.chunk()[index % layout_.chunk_entries()], derived});
+      named.insert(place, {index, position ? to_fen(*position) : std::string(), stored, derived});
       if (named.size() > options_.faults_named) named.pop_back();
     }
   }
@@ -254,11 +184,9 @@ class Verifier {
   }
 
   const VerifyOptions& options_;
-  std::size_t chunk_slots_;
-  Tablebase tables_;
+  Successors successors_;
   const TableFile& table_;
   const Layout& layout_;
-  std::vector<std::uint64_t> checksums_;
 
   std::mutex mutex_;  // guards all below
   Verification result_;
@@ -266,27 +194,44 @@ class Verifier {
   double done_ = 0;
 };
 
-std::string entry_in_words(Entry entry) {
-  if (!entry.has_exception()) return result_and_plies(entry.score);
-  return fmt::format("{} with the Duck on {}, else at worst {}", result_and_plies(entry.score),
-                     square_name(entry.square), result_and_plies(entry.second));
+std::string entry_in_words(Entry entry, Metric metric) {
+  if (!entry.has_exception()) return result_and_plies(entry.score, metric);
+  return fmt::format("{} with the Duck on {}, else at worst {}", result_and_plies(entry.score, metric),
+                     square_name(entry.square), result_and_plies(entry.second, metric));
 }
 
 }  // namespace
 
 Verification verify_table(const Material& material, const VerifyOptions& options) {
-  const VerifyBudget budget = share_memory(options);
+  const VerifyBudget budget = divide_memory(options, Layout(options.variant, material.canonical()));
   Verification result;
-  run_on_threads(budget.threads, [&] { result = Verifier(material, options, budget).run(); });
+  run_on_threads(budget.threads, [&] { result = Verifier(material, options, budget.cache_bytes).run(); });
   return result;
 }
 
-std::string to_words(const WrongEntry& wrong) {
+std::vector<Material> with_all_successors(std::span<const Material> materials, const VerifyOptions& options) {
+  const Successors successors(options.places, options.variant, options.metric, 0);
+  std::set<std::pair<int, Material>> by_men;
+  std::vector<Material> waiting(materials.begin(), materials.end());
+  while (!waiting.empty()) {
+    const Material material = waiting.back().canonical();
+    waiting.pop_back();
+    if (!by_men.emplace(material.men(), material).second) continue;
+    std::ranges::copy(material.successors(options.variant), std::back_inserter(waiting));
+  }
+  std::vector<Material> all;
+  for (const auto& [men, material] : by_men)
+    if (successors.tables().has(material) || !successors.has(material)) all.push_back(material);
+  return all;
+}
+
+std::string to_words(const WrongEntry& wrong, Metric metric) {
   const std::string where = wrong.fen.empty() ? fmt::format("index {}", wrong.index) : wrong.fen;
   if (wrong.fen.empty())
-    return fmt::format("{}: is no position and should hold a draw, but holds {}", where, entry_in_words(wrong.stored));
-  return fmt::format("{}: holds {}; its moves give {}", where, entry_in_words(wrong.stored),
-                     entry_in_words(wrong.derived));
+    return fmt::format("{}: is no position and should hold a draw, but holds {}", where,
+                       entry_in_words(wrong.stored, metric));
+  return fmt::format("{}: holds {}; its moves give {}", where, entry_in_words(wrong.stored, metric),
+                     entry_in_words(wrong.derived, metric));
 }
 
 }  // namespace ducktb

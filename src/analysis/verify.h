@@ -2,9 +2,12 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "analysis/verify/manifest.h"
 #include "chess/variant.h"
 #include "table/material.h"
 #include "table/score.h"
@@ -15,14 +18,15 @@ struct VerifyOptions {
   // Each level checks the checksums; `full` also checks the stored statistics.
   enum class Level : std::uint8_t { quick, sample, full };
 
-  std::filesystem::path dir;
+  std::vector<std::filesystem::path> places;  // as a Tablebase takes them
   Variant variant;
   Metric metric = Metric::dtm;
   Level level = Level::full;
   std::uint64_t sample = 0;  // positions, at Level::sample
   std::uint64_t seed = 1;
-  int threads = 0;           // 0: what the machine allows
-  std::uint64_t memory = 0;  // in bytes, for this process; 0: what helps, within what the machine allows
+  int threads = 0;                    // 0: what the machine allows
+  std::uint64_t memory = 0;           // in bytes, for this process; 0: what helps, within what the machine allows
+  std::optional<ManifestRow> listed;  // what the table should be
   std::size_t faults_named = 10;
   // Called by one thread at a time, with the part of the work that is done.
   std::function<void(double)> on_progress;
@@ -36,12 +40,13 @@ struct WrongEntry {
 };
 
 struct Verification {
-  std::uint64_t checksum = 0;   // of the chunks as they were read
+  std::filesystem::path path;
+  std::uint64_t checksum = 0;
   std::uint64_t positions = 0;  // derived anew
   bool complete = false;        // those were all of them
   std::uint64_t wrong_entries = 0;
   std::vector<WrongEntry> first_wrong;  // in the order of the index
-  std::vector<std::string> problems;    // with the checksum, the statistics or the source tables
+  std::vector<std::string> problems;    // with the manifest, the statistics or the source tables
 
   bool passed() const { return wrong_entries == 0 && problems.empty(); }
 };
@@ -50,7 +55,11 @@ struct Verification {
 // Throws MissingTable, BadTable for a file that cannot be read, and Error if the memory will not do.
 Verification verify_table(const Material& material, const VerifyOptions& options);
 
+// These tables and all that they rest on, fewest men first. One that is there only with the other metric of the 50-move
+// rule is left out, since it serves as well.
+std::vector<Material> with_all_successors(std::span<const Material> materials, const VerifyOptions& options);
+
 // "FEN: holds win in 7; its moves give win in 5".
-std::string to_words(const WrongEntry& wrong);
+std::string to_words(const WrongEntry& wrong, Metric metric);
 
 }  // namespace ducktb

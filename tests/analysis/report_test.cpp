@@ -49,7 +49,8 @@ class Endings {
 TEST(Verdict, FollowsTheStatedThresholds) {
   const Material material("KR", "KN");
   const auto words = [&](std::uint64_t white_wins, std::uint64_t black_wins) {
-    return to_words(verdict_on({Shares{white_wins, 1000 - white_wins - black_wins, black_wins}, Shares{}}), material);
+    return to_words(verdict_on({Outcomes{white_wins, 1000 - white_wins - black_wins, black_wins}, Outcomes{}}),
+                    material);
   };
   EXPECT_EQ(words(99, 0), "drawn");
   EXPECT_EQ(words(100, 0), "mostly drawn, with some wins for KR");
@@ -96,9 +97,9 @@ TEST(Tactics, SucceedExactlyWhereTheDtcTableSaysWithFourMen) {
 TEST(Report, SeesThroughHangingPiecesWithFourMen) {
   const Endings endings(Rules::orthodox, {"KRvKR", "KBNvK"});
   const TableReport rooks = endings.report("KRvKR");
-  EXPECT_GT(won_part(rooks.whole.all, white) + won_part(rooks.whole.all, black), 0.25);
+  EXPECT_GT(won_share(rooks.whole.all, white) + won_share(rooks.whole.all, black), 0.25);
   EXPECT_EQ(rooks.whole.verdict.kind, Verdict::drawn);
-  EXPECT_TRUE(rooks.fortresses.empty());
+  EXPECT_TRUE(rooks.fortresses.list.empty());
   const TableReport minors = endings.report("KBNvK");
   EXPECT_GT(minors.whole.all[black].draws * 6, minors.whole.all[black].total());
   EXPECT_LT(minors.whole.quiet[black].draws * 30, minors.whole.quiet[black].total());
@@ -114,7 +115,7 @@ TEST(Report, SplitsByColourAndLosesNoPosition) {
     EXPECT_EQ(same.name, "same colour");
     EXPECT_EQ(to_words(opposite.verdict, report.material), "won for KBB");
     for (const Color color : {white, black})
-      EXPECT_EQ(Shares(same.all[color]) += opposite.all[color], report.whole.all[color]);
+      EXPECT_EQ(Outcomes(same.all[color]) += opposite.all[color], report.whole.all[color]);
     if (rules == Rules::duck) {
       EXPECT_EQ(opposite.all[white].total(), 32 * 32 * 62 * 61);
     } else {
@@ -136,19 +137,52 @@ TEST(Report, GivesTrueExamplesWhicheverSideIsNamedFirst) {
     for (const char* name : {"KPvK", "KvKP"}) {
       const TableReport report = endings.report(name);
       EXPECT_EQ(report.whole.verdict.winner, name[1] == 'P' ? white : black);
-      EXPECT_FALSE(report.zugzwangs.empty());
-      for (const Example& example : report.zugzwangs) {
+      EXPECT_FALSE(report.zugzwangs.list.empty());
+      for (const Example& example : report.zugzwangs.list) {
         endings.expect_true(example);
         EXPECT_TRUE(example.score.is_loss() && !example.passed.is_win());
       }
-      EXPECT_FALSE(report.fortresses.empty());
-      for (const Example& example : report.fortresses) {
+      EXPECT_FALSE(report.fortresses.list.empty());
+      for (const Example& example : report.fortresses.list) {
         endings.expect_true(example);
         EXPECT_TRUE(example.score.is_draw() && example.passed.is_draw());
         EXPECT_EQ(Material::of(endings.position(example.fen)), report.material);
       }
     }
   }
+}
+
+TEST(Report, ListsEveryZugzwangOrSaysThatItDoesNot) {
+  for (const Rules rules : {Rules::duck, Rules::orthodox}) {
+    const Endings endings(rules, {"KPvK"});
+    const Evaluator evaluator = endings.tables.evaluator();
+    const Layout& layout = endings.tables.table(endings.material("KPvK")).layout();
+    std::size_t all = 0;
+    for (Index index = 0; index < layout.entries_per_side(); ++index) {
+      std::optional<Position> position = layout.position_at(index);
+      if (!position || evaluator.entry(*position).score > Score::draw()) continue;
+      const Merge whites = evaluator.merge(*position);
+      position->to_move = black;
+      if (evaluator.entry(*position).score > Score::draw()) continue;
+      const Merge blacks = evaluator.merge(*position);
+      const auto is_zugzwang = [&](Square duck) {
+        return std::min(whites.at(duck), blacks.at(duck)).is_loss() &&
+               !std::max(whites.at(duck), blacks.at(duck)).is_win();
+      };
+      bool found = rules == Rules::orthodox && is_zugzwang(no_square);
+      for (const Square duck : SquaresOf(whites.empty())) found = found || is_zugzwang(duck);
+      all += found ? 1 : 0;
+    }
+    ASSERT_GT(all, 10);
+    const TableReport whole = endings.report("KPvK", {.sample = 10, .examples = all});
+    EXPECT_EQ(whole.zugzwangs.list.size(), all);
+    EXPECT_FALSE(whole.zugzwangs.cut_short);
+    const TableReport part = endings.report("KPvK", {.sample = 10, .examples = all - 1});
+    EXPECT_EQ(part.zugzwangs.list.size(), all - 1);
+    EXPECT_EQ(nlohmann::json::parse(to_json(part))["zugzwangs_cut_short"], true);
+    EXPECT_THAT(to_text(part), HasSubstr("cut short, and there may be more: the command `find --zugzwang`"));
+  }
+  EXPECT_THAT(to_text(Endings(Rules::orthodox, {"KRvK"}).report("KRvK")), HasSubstr("Mutual zugzwangs: none\n"));
 }
 
 TEST(Report, CountsWhereTheDuckDecidesTheResult) {

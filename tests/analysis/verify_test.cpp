@@ -6,7 +6,6 @@
 
 #include "../support/run_program.h"
 #include "../support/tables.h"
-#include "analysis/quick_check.h"
 #include "chess/fen.h"
 #include "io/table_writer.h"
 #include "probe/tablebase.h"
@@ -25,15 +24,16 @@ class Forgery {
   explicit Forgery(std::string_view name, Rules rules = Rules::duck, Metric metric = Metric::dtm)
       : material(Material::parse(variant_of(rules), name)),
         original_(table_path(shared_tables({name}, variant_of(rules), metric), rules, metric, material)) {
-    options.dir = folder_.path();
+    options.places = {dir()};
     options.variant = variant_of(rules);
     options.metric = metric;
     copy(material);
   }
 
+  std::filesystem::path dir() const { return folder_.path(); }
   const Layout& layout() const { return original_.layout(); }
   std::filesystem::path path(const Material& table) const {
-    return table_path(options.dir, options.variant.rules, options.metric, table);
+    return table_path(dir(), options.variant.rules, options.metric, table);
   }
   Verification verify() const { return verify_table(material, options); }
 
@@ -149,7 +149,6 @@ TEST(Verify, FindsAValueWhereThereIsNoPosition) {
   forgery.expect_found(index, right, Entry::uniform(Score::win(3)));
 }
 
-// Only one order of like pieces is derived, so a fault in the other takes another path.
 TEST(Verify, FindsAFaultInEitherOrderOfLikePiecesWithFourMen) {
   Forgery forgery("KNNvK", Rules::orthodox);
   for (const bool rising : {true, false}) {
@@ -160,30 +159,12 @@ TEST(Verify, FindsAFaultInEitherOrderOfLikePiecesWithFourMen) {
   }
 }
 
-TEST(Verify, TheQuickCheckConfirmsTheDerivedEntryAndNoOther) {
-  for (const Rules rules : {Rules::duck, Rules::orthodox}) {
-    for (const auto& [name, metric] : {std::pair{"KRvKN", Metric::dtm}, {"KLvK", Metric::dtm}, {"KPvK", Metric::dtz}}) {
-      const Tablebase tables({shared_tables({name}, variant_of(rules), metric)}, variant_of(rules), metric);
-      const TableFile& table = tables.table(Material::parse(tables.variant(), name));
-      const LocalSource source(tables);
-      const QuickCheck quick(tables, table, source);
-      std::mt19937_64 random(2);
-      int unconfirmed = 0;
-      for (int round = 0; round < 5000; ++round) {
-        const Index index = random() % table.layout().size();
-        const std::optional<Position> position = table.layout().position_at(index);
-        if (!position) continue;
-        const Entry right = source.evaluator().derive(*position);
-        unconfirmed += quick.confirms(index, *position, right) ? 0 : 1;
-        const Merge merged = right.score.is_illegal() ? Merge(0, {}) : source.evaluator().merge(*position);
-        for (const Score other : {Score::draw(), Score::win(0), merged.at(no_square), right.second,
-                                  right.score.step_back(), right.score.step_back().step_back()}) {
-          for (const Entry claim : {Entry::uniform(other), Entry::of(other, right.second, right.square % 64),
-                                    Entry::of(right.score, other, static_cast<Square>(random() % 64))})
-            ASSERT_TRUE(claim == right || !quick.confirms(index, *position, claim)) << to_fen(*position);
-        }
-      }
-      EXPECT_LT(unconfirmed, 100) << name;
+TEST(Verify, PassesRightTablesWithFourMen) {
+  for (const auto& [rules, name] : {std::pair{Rules::duck, "KRvKN"}, {Rules::orthodox, "KQvKR"}}) {
+    for (const Metric metric : {Metric::dtm, Metric::dtc}) {
+      const Verification result = Forgery(name, rules, metric).verify();
+      EXPECT_TRUE(result.passed()) << name;
+      EXPECT_EQ(result.positions, 2 * 462 * 62 * 61);
     }
   }
 }
@@ -245,7 +226,7 @@ TEST(VerifyCommand, NamesTheWrongPositionAndGoesOn) {
   Forgery forgery("KRvK");
   const auto [index, right] = forgery.pick(is_won_exception);
   forgery.plant(index, Entry::uniform(right.score));
-  const ProgramResult result = run_ducktb({"verify", "KvKR", "KQvK", "KvK", "--dir", forgery.options.dir});
+  const ProgramResult result = run_ducktb({"verify", "KvKR", "KQvK", "KvK", "--dir", forgery.dir()});
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.out, HasSubstr("KRvK: FAILED"));
   EXPECT_THAT(result.out, HasSubstr(to_fen(forgery.layout().men_at(index))));
@@ -255,7 +236,7 @@ TEST(VerifyCommand, NamesTheWrongPositionAndGoesOn) {
 
 TEST(VerifyCommand, QuickFindsDamageAndNamesTheFile) {
   const Forgery forgery("KRvK");
-  const Arguments quick{"verify", "--all", "--quick", "--dir", forgery.options.dir};
+  const Arguments quick{"verify", "--all", "--quick", "--dir", forgery.dir()};
   EXPECT_EQ(run_ducktb(quick).status, 0);
   std::string bytes = read_file(forgery.path(forgery.material));
   bytes[bytes.size() / 2] ^= 4;
@@ -263,6 +244,90 @@ TEST(VerifyCommand, QuickFindsDamageAndNamesTheFile) {
   const ProgramResult result = run_ducktb(quick);
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.err, HasSubstr("KRvK.h5"));
+}
+
+TEST(VerifyCommand, FailsForAnyTableThatIsMissing) {
+  const Forgery forgery("KPvK");
+  const auto verify = [&](Arguments arguments) {
+    arguments.insert(arguments.begin(), {"verify", "--quick", "--dir", forgery.dir()});
+    return run_ducktb(arguments);
+  };
+  EXPECT_EQ(verify({"--men", "3"}).status, 0);
+  std::filesystem::remove(forgery.path(Material("KB", "K")));
+  for (const Arguments& set : {Arguments{"--men", "3"}, Arguments{"--all"}, Arguments{"K?vK"}}) {
+    const ProgramResult result = verify(set);
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.err, HasSubstr("build KBvK"));
+    EXPECT_THAT(result.out, HasSubstr("KPvK: ok"));
+  }
+}
+
+TEST(VerifyCommand, TakesAFileByAnyName) {
+  Forgery forgery("KRvK", Rules::orthodox, Metric::dtc);
+  const std::filesystem::path copy = forgery.path(forgery.material).replace_filename("copy.h5");
+  std::filesystem::copy_file(forgery.path(forgery.material), copy);
+  const auto [index, right] = forgery.pick([](Candidate, Entry entry) { return entry.score.is_win(); });
+  forgery.plant(index, Entry{});
+  EXPECT_THAT(run_ducktb({"verify", copy}).out, HasSubstr("KRvK: ok (all"));
+  EXPECT_THAT(run_ducktb({"verify", forgery.path(forgery.material)}).out, HasSubstr("KRvK: FAILED"));
+  EXPECT_THAT(run_ducktb({"stats", copy, "--sample", "10"}).out, HasSubstr("KRvK (orthodox rules, dtc): won"));
+  EXPECT_THAT(run_ducktb({"material", copy, "--sample", "10"}).out, HasSubstr("\nKRvK,won,"));
+}
+
+class VerifyManifest : public ::testing::Test {
+ protected:
+  ProgramResult verify(const std::string& manifest, Arguments more = {}) const {
+    write_file(forgery.dir() / "manifest.tsv", manifest);
+    more.insert(more.begin(),
+                {"verify", "--quick", "--dir", forgery.dir(), "--manifest", forgery.dir() / "manifest.tsv"});
+    return run_ducktb(more);
+  }
+
+  const Forgery forgery{"KBvK"};
+  const std::string header = "material\tchecksum\tlongest_win_w\tlongest_win_b\n";
+  const std::string rows = "KvK\t7fdee3fb79d869c9\t3\t3\nKBvK\t7ede2be8ef1b5b3a\t59\t5\n";
+};
+
+TEST_F(VerifyManifest, PassesACopyHoweverTheFileWasSaved) {
+  std::string utf_16 = "\xff\xfe";
+  for (const char letter : header + rows) utf_16 += {letter, '\0'};
+  for (const std::string& manifest :
+       {header + rows, rows + header + rows, utf_16,
+        std::string("\xef\xbb\xbf\"material\",\"checksum\"\r\n\r\n\"KBvK\",\"7EDE2BE8EF1B5B3A\"\r\n"),
+        std::string("# ours\nKvKB  7ede2be8ef1b5b3a  5  59")}) {
+    const ProgramResult result = verify(manifest);
+    EXPECT_EQ(result.status, 0) << result.err;
+    EXPECT_THAT(result.out, HasSubstr("KBvK: ok"));
+  }
+}
+
+TEST_F(VerifyManifest, FailsForATableThatIsMissingOrDiffers) {
+  for (const auto& [manifest, words] : {std::pair{rows + "KQvK\t0123456789abcdef\t23\t3\n", "build KQvK"},
+                                        {rows + "KXvK\t0123456789abcdef\t23\t3\n", "KXvK is missing"},
+                                        {"KBvK\t7ede2be8ef1b5b3b\t59\t5\n", "the manifest has 7ede2be8ef1b5b3b"},
+                                        {"KBvK\t7ede2be8ef1b5b3a\t57\t5\n", "the manifest has 57 and 5"}}) {
+    const ProgramResult result = verify(manifest);
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.out + result.err, HasSubstr(words));
+  }
+}
+
+TEST_F(VerifyManifest, ChecksOnlyTheSetThatIsNamed) {
+  const std::string more = rows + "KPvK\t0123456789abcdef\t83\t9\n";
+  EXPECT_EQ(verify(more, {"KBvK"}).status, 0);
+  EXPECT_EQ(verify(more, {"--max-pawns", "0"}).status, 0);
+  EXPECT_THAT(verify("KvK\t7fdee3fb79d869c9\n", {"KBvK"}).err, HasSubstr("does not list KBvK"));
+}
+
+TEST_F(VerifyManifest, NamesTheLineThatCannotBeRead) {
+  for (const auto& [manifest, words] : {std::pair{header, "lists no table"},
+                                        {header + "KvK\t7.0E+15\t3\t3\n", "line 2: '7.0E+15' is no checksum"},
+                                        {rows + "KQvK\n", "line 3: write a material"},
+                                        {rows + "KvK\t7fdee3fb79d869c8\t3\t3\n", "line 3: an earlier line"}}) {
+    const ProgramResult result = verify(manifest);
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.err, HasSubstr(words));
+  }
 }
 
 TEST(VerifyCommand, RefusesWrongUseAndTooLittleMemory) {

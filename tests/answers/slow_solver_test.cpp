@@ -6,7 +6,6 @@
 
 #include "../support/tables.h"
 #include "../support/temp_dir.h"
-#include "analysis/local_source.h"
 #include "chess/fen.h"
 #include "probe/best_moves.h"
 
@@ -71,15 +70,15 @@ std::vector<slow::Board> roots_of(const Ending& ending, const slow::Rules& rules
 
 // Tables with as many men, which promotions lead to, are taken from the product: they have tests of their own.
 // All smaller ones are solved here too.
-slow::Solver::Given promotions_from(const LocalSource& source, const std::string& men) {
-  return [&source, men](const slow::Board& board) -> std::optional<slow::Values> {
+slow::Solver::Given promotions_from(const Tablebase& tables, const std::string& men) {
+  return [&tables, men](const slow::Board& board) -> std::optional<slow::Values> {
     bool promoted = false;
     for (std::size_t man = 0; man < men.size(); ++man) {
       if (board.pieces[man].letter == 0) return std::nullopt;
       promoted |= board.pieces[man].letter != men[man];
     }
     if (!promoted) return std::nullopt;
-    const Merge merged = source.evaluator().merge(position_of(board));
+    const Merge merged = tables.evaluator().merge(position_of(board));
     slow::Values values{};
     for (Square duck = 0; duck <= no_square; ++duck) values[duck] = slow_value(merged.at(duck));
     return values;
@@ -139,11 +138,10 @@ TEST_P(SlowSolver, AgreesOnEveryPositionAndDuckSquare) {
   const std::vector<slow::Board> roots = roots_of(ending, rules_);
   ASSERT_FALSE(roots.empty());
   const Tablebase tables({build(Material::of(position_of(roots[0])))}, variant_, ending.metric);
-  const LocalSource source(tables);
   const slow::Count count = ending.metric == Metric::dtm   ? slow::Count::to_mate
                             : ending.metric == Metric::dtc ? slow::Count::to_conversion
                                                            : slow::Count::to_zeroing;
-  slow::Solver solver(rules_, count, promotions_from(source, ending.men));
+  slow::Solver solver(rules_, count, promotions_from(tables, ending.men));
   solver.solve(roots);
 
   std::size_t differences = 0;
@@ -151,7 +149,7 @@ TEST_P(SlowSolver, AgreesOnEveryPositionAndDuckSquare) {
   for (std::size_t node = 0; node < solver.size(); ++node) {
     if (!solver.is_solved(node)) continue;
     with_en_passant += solver.board(node).passed >= 0 ? 1 : 0;
-    const std::string difference = compare_node(tables, source.evaluator(), solver, node);
+    const std::string difference = compare_node(tables, tables.evaluator(), solver, node);
     if (!difference.empty() && ++differences <= 5) ADD_FAILURE() << difference;
   }
   EXPECT_EQ(differences, 0) << "of " << solver.size();

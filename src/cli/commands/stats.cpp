@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "analysis/report.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/output/streams.h"
+#include "cli/table_set.h"
 
 namespace ducktb {
 namespace {
@@ -13,7 +16,7 @@ class StatsCommand final : public Command {
   StatsCommand() : Command("stats", "Show a table's counts, longest wins, histograms and verdict") {}
 
   void declare(CLI::App& app) override {
-    app.add_option("MATERIAL", names_, "As in KQvKR. White is the side typed first")->required();
+    set_.declare(app, "The tables, with White the side typed first");
     app.add_option("--sample", sample_, "Positions searched for tactics, for each side (2000)")
         ->transform(number_between(1, 1'000'000));
     app.add_option("--seed", seed_, "Chooses the sample and the examples (1)")
@@ -23,30 +26,40 @@ class StatsCommand final : public Command {
   }
 
   int run(const Options& options) override {
-    const Tablebase tables({options.dir}, options.variant_with_table_pieces(), options.metric, options.cache_bytes());
-    const std::vector<Material> materials = parse_materials(tables.variant(), names_);
+    const std::vector<Selection> selections = set_.select(options);
     // A missing table is reported before any output.
-    for (const Material& material : materials) tables.table(material);
-    if (options.format == Format::tsv) {
-      write_rows(tables, materials);
-      return exit_done;
+    for (const Selection& selection : selections) {
+      const Tablebase tables(selection.places, selection.options.variant, selection.options.metric, 0);
+      for (const Material& material : selection.materials) tables.table(material);
     }
-    const ReportOptions settings{static_cast<std::uint64_t>(sample_), static_cast<std::uint64_t>(seed_),
-                                 static_cast<std::size_t>(examples_), options.threads};
-    for (const Material& material : materials) {
-      const TableReport report = make_report(tables, material, settings);
-      if (options.format == Format::text && &material != materials.data()) write_output("\n");
-      write_output(options.format == Format::json ? to_json(report) + '\n' : to_text(report));
-      flush_output();
+    if (options.format == Format::tsv)
+      write_output(
+          "material\tside\twins\tdraws\tlosses\tlongest_win\tlongest_loss\texceptions\tsum_score\tsum_second\t"
+          "longest_win_fen\tchecksum\n");
+    for (const Selection& selection : selections) {
+      const Tablebase tables(selection.places, selection.options.variant, selection.options.metric,
+                             options.cache_bytes());
+      if (options.format == Format::tsv)
+        write_rows(tables, selection.materials);
+      else
+        write_reports(tables, selection.materials, options);
     }
     return exit_done;
   }
 
  private:
+  void write_reports(const Tablebase& tables, const std::vector<Material>& materials, const Options& options) {
+    const ReportOptions settings{static_cast<std::uint64_t>(sample_), static_cast<std::uint64_t>(seed_),
+                                 static_cast<std::size_t>(examples_), options.threads};
+    for (const Material& material : materials) {
+      const TableReport report = make_report(tables, material, settings);
+      if (options.format == Format::text && std::exchange(reported_, true)) write_output("\n");
+      write_output(options.format == Format::json ? to_json(report) + '\n' : to_text(report));
+      flush_output();
+    }
+  }
+
   static void write_rows(const Tablebase& tables, const std::vector<Material>& materials) {
-    write_output(
-        "material\tside\twins\tdraws\tlosses\tlongest_win\tlongest_loss\texceptions\tsum_score\tsum_second\t"
-        "longest_win_fen\tchecksum\n");
     for (const Material& material : materials) {
       const Statistics statistics = stored_statistics(tables, material);
       for (const Color color : {white, black}) {
@@ -59,7 +72,8 @@ class StatsCommand final : public Command {
     }
   }
 
-  std::vector<std::string> names_;
+  TableSet set_;
+  bool reported_ = false;
   int sample_ = static_cast<int>(ReportOptions{}.sample);
   int seed_ = static_cast<int>(ReportOptions{}.seed);
   int examples_ = static_cast<int>(ReportOptions{}.examples);

@@ -1,25 +1,25 @@
-#include "analysis/shares.h"
+#include "analysis/outcomes.h"
 
 #include <fmt/format.h>
 
 namespace ducktb {
 namespace {
 
-std::uint64_t total_of(const SideShares& shares) { return shares[white].total() + shares[black].total(); }
+std::uint64_t total_of(const SideOutcomes& outcomes) { return outcomes[white].total() + outcomes[black].total(); }
 
 }  // namespace
 
-double won_part(const SideShares& shares, Color color) {
-  const std::uint64_t won = shares[color].wins + shares[~color].losses;
-  return won == 0 ? 0 : static_cast<double>(won) / static_cast<double>(total_of(shares));
+double won_share(const SideOutcomes& outcomes, Color color) {
+  const std::uint64_t won = outcomes[color].wins + outcomes[~color].losses;
+  return won == 0 ? 0 : static_cast<double>(won) / static_cast<double>(total_of(outcomes));
 }
 
-Verdict verdict_on(const SideShares& shares) {
-  const double decided = won_part(shares, white) + won_part(shares, black);
+Verdict verdict_on(const SideOutcomes& outcomes) {
+  const double decided = won_share(outcomes, white) + won_share(outcomes, black);
   if (decided < 0.1) return {};
   Verdict verdict{decided >= 0.9 ? Verdict::won : decided >= 0.5 ? Verdict::mostly_won : Verdict::mostly_drawn, {}};
   for (const Color color : {white, black})
-    if (won_part(shares, color) >= 0.75 * decided) verdict.winner = color;
+    if (won_share(outcomes, color) >= 0.75 * decided) verdict.winner = color;
   return verdict;
 }
 
@@ -36,6 +36,6 @@ std::string to_words(const Verdict& verdict, const Material& material) {
                      material.side(*verdict.winner));
 }
 
-const SideShares& Group::telling() const { return total_of(quiet) * 50 > total_of(sampled) ? quiet : all; }
+const SideOutcomes& Group::telling() const { return total_of(quiet) * 50 > total_of(sampled) ? quiet : all; }
 
 }  // namespace ducktb
