@@ -43,6 +43,11 @@ std::optional<GameResult> result_on_board(const Variant& variant, const Position
 Game::Game(Variant variant, std::string_view fen)
     : variant_(std::move(variant)), positions_{parse_game_fen(variant_, fen)} {}
 
+void Game::set_variant(Variant variant) {
+  check_position(variant, positions_.front());
+  variant_ = std::move(variant);
+}
+
 void Game::play(const Turn& turn) {
   positions_.push_back(ducktb::play(variant_, position(), turn));
   turns_.push_back(turn);

@@ -35,6 +35,8 @@ class Game {
   const std::vector<Position>& positions() const { return positions_; }
   const std::vector<Turn>& turns() const { return turns_; }
 
+  // For custom pieces that are defined anew. Throws InputError if the variant lacks one of the game's.
+  void set_variant(Variant variant);
   void play(const Turn& turn);
   // Takes what parse_turn does. Throws IllegalTurn, and then changes nothing.
   void play(std::string_view turn);

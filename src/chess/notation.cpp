@@ -56,13 +56,6 @@ std::string san_piece_leg(const Variant& variant, const Position& position, cons
   return san;
 }
 
-std::string_view pgn_variant(const Variant& variant, const Position& start) {
-  if (variant.has_duck()) return "Duck";
-  const bool standard = count(start.kings(white) | start.kings(black)) == 2 &&
-                        std::ranges::all_of(start.men(), [](const Man& man) { return is_one_of(man.kind, "KQRBNP"); });
-  return standard ? "Standard" : "Fairy";
-}
-
 void append_wrapped(std::string& text, std::string_view word) {
   constexpr std::size_t width = 79;
   const std::size_t column = text.size() - (text.rfind('\n') + 1);
@@ -93,6 +86,20 @@ std::string_view game_result(const Variant& variant, const Position& position) {
   return result ? result->score : "*";
 }
 
+std::string_view pgn_variant(const Variant& variant, const Position& start) {
+  const auto has_only = [&](std::string_view kinds) {
+    return std::ranges::all_of(start.men(), [&](const Man& man) { return is_one_of(man.kind, kinds); });
+  };
+  if (variant.has_duck()) return "Duck";
+  if (has_only("KQRBNP") && count(start.kings(white) | start.kings(black)) == 2) return "Standard";
+  return has_only("KQRBNPGWLCH") ? "Spartan" : "Fairy";
+}
+
+std::string pgn_san(const Variant& variant, const Position& start, const Position& position, const Turn& turn) {
+  if (pgn_variant(variant, start) == "Spartan") return san_piece_leg(variant, position, turn.move);
+  return to_san(variant, position, turn);
+}
+
 std::string to_pgn(const Variant& variant, const Position& start, std::span<const Turn> turns) {
   std::string moves;
   Position position = start;
@@ -100,7 +107,7 @@ std::string to_pgn(const Variant& variant, const Position& start, std::span<cons
     std::string number;
     if (position.to_move == white || moves.empty())
       number = fmt::format("{}{} ", position.move_number, position.to_move == white ? "." : "...");
-    append_wrapped(moves, number + to_san(variant, position, turn));
+    append_wrapped(moves, number + pgn_san(variant, start, position, turn));
     position = play(variant, position, turn);
   }
   const std::string_view result = game_result(variant, position);

@@ -38,6 +38,11 @@ Move parse_move(const Variant& variant, const Position& position, std::string_vi
 // "1-0", "0-1" or "1/2-1/2" for a game that ends in this position, else "*".
 std::string_view game_result(const Variant& variant, const Position& position);
 
+// The Variant tag of a game from this position: Duck, Standard, Spartan, or Fairy for any other men.
+std::string_view pgn_variant(const Variant& variant, const Position& start);
+// A turn of such a game. Fairy-Stockfish, which knows no check in Spartan Chess, would refuse + and # there.
+std::string pgn_san(const Variant& variant, const Position& start, const Position& position, const Turn& turn);
+
 // A whole game, with its Variant, FEN and Result tags.
 std::string to_pgn(const Variant& variant, const Position& start, std::span<const Turn> turns);
 

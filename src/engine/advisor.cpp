@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "builder/builder.h"
+#include "chess/fen.h"
 #include "probe/verdict.h"
 
 namespace ducktb {
@@ -35,6 +36,10 @@ class BuildNotes final : public BuildObserver {
   std::mutex mutex_;
 };
 
+bool lacks_depth(const Rating& rating) {
+  return rating.category != Category::draw && !rating.dtm && !rating.dtc && !rating.dtz;
+}
+
 }  // namespace
 
 std::vector<Turn> Advice::variation(Game game, const RankedMove& first) const {
@@ -57,7 +62,7 @@ int Advice::centipawns(const RankedMove& move) const {
   const int sign = move.category > Category::draw ? 1 : -1;
   if (is_maybe(move.category)) return sign * uncertain_centipawns;
   if (move.category != Category::win && move.category != Category::loss) return 0;
-  const Score depth = move.score(metric == Metric::dtm && move.after.dtz ? Metric::dtz : metric).value();
+  const Score depth = move.score(aim_of(metric) == Aim::mate && move.after.dtz ? Metric::dtz : metric).value();
   return sign * (20000 - std::min(depth.plies(), 10000));
 }
 
@@ -65,14 +70,27 @@ int Advice::plies(const RankedMove& move) const {
   return metric == Metric::wdl ? 0 : move.score(metric).value().plies();
 }
 
-const TablesAtHand& Advisor::tables(Rules rules) {
-  std::unique_ptr<TablesAtHand>& slot = tables_[rules];
-  if (slot == nullptr) {
-    slot = std::make_unique<TablesAtHand>(std::vector{settings_.tables.dir},
-                                          Variant{rules, settings_.tables.variant.pieces}, settings_.cache_bytes,
-                                          settings_.tables.metric);
-  }
-  return *slot;
+Advisor::Advisor(EngineSettings settings, LineSink note)
+    : settings_(std::move(settings)),
+      note_(std::move(note)),
+      tables_({settings_.tables.dir}, settings_.tables.variant.pieces, settings_.cache_bytes, settings_.tables.metric) {
+}
+
+Variant Advisor::variant(Rules rules) const {
+  Variant own = tables_.current(rules).variant();
+  const PieceSet& others = tables_.current(own.has_duck() ? Rules::orthodox : Rules::duck).variant().pieces;
+  for (char kind = 'A'; kind <= 'Z'; ++kind)
+    if (others.has(kind) && !own.pieces.has(kind)) own.pieces.define(fmt::format("{}={}", kind, others[kind].betza()));
+  return own;
+}
+
+void Advisor::update_pieces(Game& game) const { game.set_variant(variant(game.variant().rules)); }
+
+// They lack a piece that only the other rule set's tables define, until its table is built.
+const TablesAtHand& Advisor::tables_for(const Game& game) const {
+  const TablesAtHand& tables = tables_.current(game.variant().rules);
+  check_position(tables.variant(), game.position());
+  return tables;
 }
 
 bool Advisor::may_build(const Position& position) const {
@@ -90,8 +108,10 @@ void Advisor::build(const Game& game, Metric metric) {
 }
 
 Advice Advisor::advise_by(const Game& game, Metric metric) {
-  const Ranker ranker = tables(game.variant().rules).ranker.requiring(metric);
-  return {ranker, metric, ranker.rank(game.position(), metric == Metric::dtm ? ranker.aim_in(game) : aim_of(metric))};
+  const Ranker& ranker = tables_for(game).ranker;
+  return {ranker, metric,
+          ranker.requiring(metric).rank(game.position(),
+                                        aim_of(metric) == Aim::mate ? ranker.aim_in(game) : aim_of(metric))};
 }
 
 Advice Advisor::advise_by_any_table(const Game& game) {
@@ -103,22 +123,28 @@ Advice Advisor::advise_by_any_table(const Game& game) {
       return advise_by(game, settings_.tables.metric);
     }
     for (const Metric metric : {Metric::dtm, Metric::dtz, Metric::dtc, Metric::wdl})
-      if (tables(game.variant().rules)[metric].has(Material::of(game.position()))) return advise_by(game, metric);
+      if (tables_for(game)[metric].has(Material::of(game.position()))) return advise_by(game, metric);
     throw;
   }
 }
 
-Advice Advisor::advise(const Game& game, bool every_move) {
+Advice Advisor::advise(Game& game, bool every_move) {
+  update_pieces(game);
   const Position& position = game.position();
   if (game_end(game.variant(), position) != GameEnd::none) {
-    const Ranker& ranker = tables(game.variant().rules).ranker;
+    const Ranker& ranker = tables_for(game).ranker;
     return {ranker, Metric::dtm, ranker.rank(position)};
   }
   Material::of(position).check(game.variant());
+  if (position.castling != 0) throw InputError("tables hold no castling rights");
+  const Metric metric = settings_.tables.metric;
+  if (may_build(position) && !tables_.current(game.variant().rules)[metric].has(Material::of(position)))
+    build(game, metric);
   Advice advice = advise_by_any_table(game);
   const auto is_open = [&] {
     const auto& [rating, moves] = advice.ranking;
-    return is_maybe(rating.category) || (every_move && std::ranges::any_of(moves, is_maybe, &RankedMove::category));
+    return is_maybe(rating.category) || lacks_depth(rating) ||
+           (every_move && std::ranges::any_of(moves, is_maybe, &RankedMove::category));
   };
   if (is_open() && may_build(position)) {
     try {
@@ -132,8 +158,9 @@ Advice Advisor::advise(const Game& game, bool every_move) {
   if (is_maybe(category))
     note_(fmt::format("{}: the 50-move rule makes this not certain; a table built with --metric dtz would tell",
                       name_of(category)));
-  if (category == Category::cursed_win || category == Category::blessed_loss)
-    note_("best defence holds this position to a draw by the 50-move rule");
+  if (lacks_depth(advice.ranking.rating))
+    note_("results tables hold no depths, so the move may make no progress; a table built with --metric dtz would");
+  if (category == Category::cursed_win) note_("best defence holds this position to a draw by the 50-move rule");
   return advice;
 }
 

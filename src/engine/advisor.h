@@ -1,11 +1,11 @@
 #pragma once
 
-#include <map>
-#include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "engine/settings.h"
-#include "probe/tables_at_hand.h"
+#include "probe/live_tables.h"
 
 namespace ducktb {
 
@@ -31,14 +31,19 @@ class Advisor {
   static constexpr int most_men_to_build = 4;
 
   // `note` is told of builds and of the 50-move rule, by one thread at a time.
-  Advisor(EngineSettings settings, LineSink note) : settings_(std::move(settings)), note_(std::move(note)) {}
+  Advisor(EngineSettings settings, LineSink note);
+
+  // With the custom pieces that the tables have now, under either rule set.
+  Variant variant(Rules rules) const;
+  // Lets the game's custom pieces move as they now do. Throws InputError if one is no longer known.
+  void update_pieces(Game& game) const;
 
   // Throws Error, with the reason, for a position outside the tables. With `every_move`, the results of the worse
   // moves matter too.
-  Advice advise(const Game& game, bool every_move);
+  Advice advise(Game& game, bool every_move);
 
  private:
-  const TablesAtHand& tables(Rules rules);
+  const TablesAtHand& tables_for(const Game& game) const;
   bool may_build(const Position& position) const;
   void build(const Game& game, Metric metric);
   Advice advise_by(const Game& game, Metric metric);
@@ -46,7 +51,7 @@ class Advisor {
 
   EngineSettings settings_;
   LineSink note_;
-  std::map<Rules, std::unique_ptr<TablesAtHand>> tables_;
+  LiveTables tables_;
 };
 
 }  // namespace ducktb

@@ -39,7 +39,6 @@ class UciProtocol final : public Protocol {
  public:
   UciProtocol(const EngineSettings& settings, LineSink say)
       : say_(std::move(say)),
-        pieces_(settings.tables.variant.pieces),
         default_variant_(settings.tables.variant.has_duck() ? "duck" : "chess"),
         variant_name_(default_variant_),
         advisor_(settings, [this](std::string_view text) { inform(text); }) {
@@ -81,7 +80,7 @@ class UciProtocol final : public Protocol {
                     default_variant_));
     say_(fmt::format("option name MultiPV type spin default 1 min 1 max {}", max_multi_pv));
     std::string piece = "option name piece type combo default Q";
-    for (const char kind : egt_pieces(pieces_)) piece += fmt::format(" var {}", kind);
+    for (const char kind : egt_pieces(advisor_.variant(Rules::duck).pieces)) piece += fmt::format(" var {}", kind);
     say_(piece);
     say_("uciok");
   }
@@ -95,7 +94,7 @@ class UciProtocol final : public Protocol {
       variant_name_ = arguments;
       set_position("startpos");
     } else if (name == "piece") {
-      piece_ = parse_egt_piece(pieces_, arguments);
+      piece_ = parse_egt_piece(advisor_.variant(Rules::duck).pieces, arguments);
     } else {
       throw InputError("unknown option " + excerpt(name));
     }
@@ -109,7 +108,7 @@ class UciProtocol final : public Protocol {
     const std::string fen = take_until(arguments, "moves");
     if (source != "fen" && (source != "startpos" || !fen.empty()))
       throw InputError("write `position startpos` or `position fen FEN`, then `moves` and the moves");
-    Game game({named.rules, pieces_}, source == "fen" ? fen : named.start_fen);
+    Game game(advisor_.variant(named.rules), source == "fen" ? fen : named.start_fen);
     while (!arguments.empty()) game.play(take_word(arguments));
     game_ = std::move(game);
   }
@@ -164,7 +163,6 @@ class UciProtocol final : public Protocol {
   }
 
   LineSink say_;
-  PieceSet pieces_;
   std::string default_variant_;
   std::string variant_name_;
   char piece_ = 'Q';

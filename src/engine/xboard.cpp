@@ -8,6 +8,7 @@
 #include "engine/advisor.h"
 #include "engine/protocol.h"
 #include "engine/variants.h"
+#include "engine/xboard_betza.h"
 
 namespace ducktb {
 namespace {
@@ -32,9 +33,7 @@ std::string piece_images(char piece) {
 class XBoardProtocol final : public Protocol {
  public:
   XBoardProtocol(const EngineSettings& settings, LineSink say)
-      : say_(std::move(say)),
-        pieces_(settings.tables.variant.pieces),
-        advisor_(settings, [this](std::string_view text) { say_(fmt::format("# {}", text)); }) {
+      : say_(std::move(say)), advisor_(settings, [this](std::string_view text) { say_(fmt::format("# {}", text)); }) {
     new_game();
   }
 
@@ -122,7 +121,7 @@ class XBoardProtocol final : public Protocol {
     say_("feature myname=\"ducktb " DUCKTB_VERSION "\" variants=\"normal,duck,spartan,egt-D\"");
     say_("feature ping=1 setboard=1 usermove=1 playother=1 analyze=1 debug=1 colors=0 time=0 draw=0 sigint=0");
     std::string choices;
-    for (const char kind : egt_pieces(pieces_))
+    for (const char kind : egt_pieces(advisor_.variant(Rules::duck).pieces))
       choices += fmt::format("{}{}{}", choices.empty() ? "" : " /// ", kind == piece_ ? "*" : "", kind);
     say_(fmt::format("feature option=\"piece -combo {}\"", choices));
     say_(fmt::format("feature option=\"MultiPV -spin {} 1 {}\"", multi_pv_, max_multi_pv));
@@ -134,7 +133,7 @@ class XBoardProtocol final : public Protocol {
     const std::string name = lower_case(trimmed(setting.substr(0, equals)));
     const std::string_view value = trimmed(setting.substr(std::min(equals + 1, setting.size())));
     if (name == "piece") {
-      piece_ = parse_egt_piece(pieces_, value);
+      piece_ = parse_egt_piece(advisor_.variant(Rules::duck).pieces, value);
     } else if (name == "multipv") {
       multi_pv_ = parse_multi_pv(value);
       if (analysing_) analyse();
@@ -157,16 +156,17 @@ class XBoardProtocol final : public Protocol {
     game_.reset();
     const NamedVariant named = find_variant(name, piece_);
     rules_ = named.rules;
-    game_.emplace(Variant{rules_, pieces_}, named.start_fen);
+    game_.emplace(advisor_.variant(rules_), named.start_fen);
     if (!named.engine_defined) return;
     say_(fmt::format("setup ({}) 8x8+0_duck {}", piece_images(piece_), named.start_fen));
-    if (!is_one_of(piece_, "QRBNP")) say_(fmt::format("piece {}& {}", piece_, pieces_[piece_].betza()));
+    if (!is_one_of(piece_, "QRBNP"))
+      say_(fmt::format("piece {}& {}", piece_, betza_for_xboard(game_->variant().pieces[piece_])));
   }
 
   void set_board(std::string_view fen) {
     game_.reset();
     try {
-      game_.emplace(Variant{rules_, pieces_}, fen);
+      game_.emplace(advisor_.variant(rules_), fen);
     } catch (const InputError& error) {
       say_(fmt::format("tellusererror Illegal position: {}", error.what()));
     }
@@ -175,6 +175,7 @@ class XBoardProtocol final : public Protocol {
   void take_move(std::string_view text) {
     try {
       if (!game_) throw IllegalTurn(text, "no legal position is set");
+      advisor_.update_pieces(*game_);
       game_->play(text);
     } catch (const IllegalTurn& illegal) {
       return say_(fmt::format("Illegal move ({}): {}", illegal.reason(), printable(text)));
@@ -202,6 +203,7 @@ class XBoardProtocol final : public Protocol {
   }
 
   void move() {
+    advisor_.update_pieces(*game_);
     if (claim_result()) return;
     const std::optional<Advice> advice = advise();
     if (!advice) return engine_side_.reset();
@@ -249,7 +251,6 @@ class XBoardProtocol final : public Protocol {
   }
 
   LineSink say_;
-  PieceSet pieces_;
   Advisor advisor_;
   Rules rules_ = Rules::orthodox;
   std::optional<Game> game_;

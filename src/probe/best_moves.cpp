@@ -12,19 +12,26 @@ RatedTurn rated_by(const Tablebase& tables, const Position& position, const Rank
   return {move.turn, heeding_clock(tables.metric(), position, move.score(tables.metric()).value())};
 }
 
+// The ranker's score by results is only a bound, but the entry knows if the move takes one ply too many.
+RatedTurn rated_with_best_duck(const Tablebase& tables, const Position& position, const RankedMove& move) {
+  if (tables.metric() != Metric::wdl) return rated_by(tables, position, move);
+  const Entry target = tables.evaluator().entry(play(tables.variant(), position, move.turn.move));
+  return {move.turn, tables.evaluator().step_back(move.turn.move, target.given_duck_leaves(position.duck)).reset()};
+}
+
 }  // namespace
 
 std::vector<RatedTurn> rate_moves(const Tablebase& tables, const Position& position) {
   std::vector<RatedTurn> turns;
   for (const RankedMove& move : ranker_of(tables).rank(position, Aim::depth).moves)
-    turns.push_back(rated_by(tables, position, move));
+    turns.push_back(rated_with_best_duck(tables, position, move));
   return turns;
 }
 
 std::optional<RatedTurn> best_turn(const Tablebase& tables, const Position& position) {
   const std::optional<RankedMove> best = ranker_of(tables).best(position, Aim::depth);
   if (!best) return std::nullopt;
-  return rated_by(tables, position, *best);
+  return rated_with_best_duck(tables, position, *best);
 }
 
 DuckMap rate_duck_squares(const Tablebase& tables, const Position& position, const Move& move) {

@@ -34,6 +34,15 @@ MoveKey key_of_move(const RankedMove& move, Aim aim) {
   return key;
 }
 
+// A result with the most plies that its dtz can have. A Duck square that no entry holds may take one more than the
+// table's longest.
+Score with_most_plies(Score result, const Tablebase& results, const Position& men) {
+  int longest = 0;
+  for (const SideStatistics& side : results.table(Material::of(men)).info().statistics)
+    longest = std::max({longest, side.longest_win, side.longest_loss});
+  return Score::of(result.is_win() ? 1 : result.is_loss() ? -1 : 0, std::min(longest + 1, fifty_move_plies));
+}
+
 // What the best move adds to a rating that the position's own tables leave open.
 void settle_by_move(Rating& rating, const RankedMove& best) {
   if ((is_maybe(rating.category) && best.category != Category::unknown) || best.category == Category::win)
@@ -113,6 +122,8 @@ class Ranker::Placement {
       rating.dtm = men_.has_both_kings() ? no_move_score(ranker_.variant(), men_) : Score::loss(0);
       for (const Metric metric : every_metric)
         if (shelf_[slot_of(metric)] != nullptr) rating[metric] = rating.dtm;
+    } else if (rating.wdl) {
+      rating.wdl = with_most_plies(*rating.wdl, *shelf_[slot_of(Metric::wdl)], men_);
     }
     rating.category = rating.category_at(men_.clock);
     return rating;

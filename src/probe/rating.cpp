@@ -57,9 +57,11 @@ Category Rating::category_at(int clock) const {
 }
 
 std::optional<Score> RankedMove::score(Metric metric) const {
-  const std::optional<Score>& reply = after[metric];
+  const bool resets = resets_count(metric, turn.move);
+  // After a move that resets the count, the result is all that dtz needs.
+  const std::optional<Score>& reply = metric == Metric::dtz && resets && !after.dtz ? after.wdl : after[metric];
   if (!reply) return std::nullopt;
-  return (resets_count(metric == Metric::wdl ? Metric::dtz : metric, turn.move) ? reply->reset() : *reply).step_back();
+  return (resets ? reply->reset() : *reply).step_back();
 }
 
 }  // namespace ducktb

@@ -13,8 +13,7 @@ Score value_of(const Tablebase& tables, const Position& position);
 // What a table says of a score once the position's clock is counted: under dtz it may come too late.
 Score heeding_clock(Metric metric, const Position& position, Score score);
 
-// One table's values of a placement of the men, for each square of the Duck and whatever the clock. Under wdl the plies
-// are the most that dtz can be; more than 100 means that the result may be a draw.
+// One table's values of a placement of the men, for each square of the Duck and whatever the clock.
 class DuckValues {
  public:
   // Both must outlive this object.
@@ -31,7 +30,6 @@ class DuckValues {
   const Tablebase& tables_;
   const Position& men_;
   Entry entry_;
-  int longest_ = 0;  // under wdl
   std::optional<Merge> merge_;
 };
 

@@ -57,6 +57,17 @@ TEST(Notation, PgnStartsWithEitherSide) {
   EXPECT_THAT(pgn, HasSubstr("[FEN \"k7/8/8/8/8/8/8/1R5K b - - 3 9\"]\n\n9... Kb8,a1 10. Rxb8,b1 1-0\n"));
 }
 
+TEST(Notation, SpartanPgnHasItsTagAndNoCheckMarks) {
+  const auto pgn_of = [](const char* fen) {
+    const Position start = parse_fen(orthodox_chess, fen);
+    return to_pgn(orthodox_chess, start, std::vector{parse_turn(orthodox_chess, start, "h8h1")});
+  };
+  EXPECT_THAT(pgn_of("7g/8/8/8/8/1k6/8/K7 b"), ::testing::AllOf(HasSubstr("\"Spartan\""), HasSubstr(" Gh1 0-1")));
+  EXPECT_THAT(pgn_of("k6r/8/8/8/8/1k6/8/K7 b"), ::testing::AllOf(HasSubstr("\"Spartan\""), HasSubstr(" Rh1 0-1")));
+  EXPECT_THAT(pgn_of("7r/8/8/8/8/1k6/8/K7 b"), ::testing::AllOf(HasSubstr("\"Standard\""), HasSubstr(" Rh1# 0-1")));
+  EXPECT_THAT(pgn_of("7r/8/Y7/8/8/1k6/8/K7 b"), HasSubstr("\"Fairy\""));
+}
+
 TEST(Notation, StalemateWinsOnlyUnderDuckRules) {
   EXPECT_EQ(game_result(duck_chess, parse_fen(duck_chess, "K*6/PP6/8/8/8/8/8/7k w")), "1-0");
   EXPECT_EQ(game_result(orthodox_chess, parse_fen(orthodox_chess, "k7/2Q5/8/8/8/8/8/7K b")), "1/2-1/2");

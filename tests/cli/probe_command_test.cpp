@@ -52,6 +52,36 @@ TEST(ProbeCommand, WarnsExactlyWhenTheClockRunsOut) {
   EXPECT_THAT(tsv_batch("4k3/8/8/8/4*3/8/8/3QK3 w - - 86 1\n").err, HasSubstr("50-move limit"));
 }
 
+TEST(ProbeCommand, TheVerdictHeedsTheClockAndTheDepthDoesNot) {
+  const TempDir dir;
+  const auto late = [&](Fields words) {
+    words.insert(words.begin(), {"probe", "--dir", dir.path(), "4k3/8/8/8/4*3/8/8/3QK3 w - - 86 1"});
+    return run_ducktb(words).out;
+  };
+  const std::string row = late({"--build", "--format", "tsv"});
+  EXPECT_THAT(row, HasSubstr("\twin\t15\t"));
+  EXPECT_THAT(late({}), HasSubstr("White may win, but that is not certain"));
+  EXPECT_EQ(nlohmann::json::parse(late({"--format", "json"}))["category"], "maybe-win");
+  const auto json = nlohmann::json::parse(late({"--build", "--format", "json"}));
+  EXPECT_EQ(json["category"], "cursed-win");
+  EXPECT_EQ(json["plies"], 15);
+  EXPECT_THAT(late({}), HasSubstr("Draw by the 50-move rule"));
+  EXPECT_EQ(late({"--format", "tsv"}), row);
+}
+
+TEST(ProbeCommand, AMoveHasItsOwnRowOfTsv) {
+  EXPECT_THAT(run_probe({queen_fen, "--format", "tsv", "--move", "Kf2"}).out,
+              StartsWith(queen_fen + "\twin\t19\te1f2,"));
+  EXPECT_THAT(run_probe({queen_fen, "--format", "tsv", "--move", "Qd8"}).out,
+              StartsWith(queen_fen + "\tdraw\t\td1d8,"));
+  EXPECT_THAT(run_probe({queen_fen, "--format", "tsv", "--move", "Kf2", "--line"}).out, HasSubstr("a1\te1f2,f2a1 "));
+}
+
+TEST(ProbeCommand, AFinishedGameIsALossInNothing) {
+  EXPECT_EQ(tsv_batch("1Q6/8/8/8/8/8/2K5/1*6 b\n").out, "1Q6/8/8/8/8/8/2K5/1*6 b - - 0 1\tloss\t0\t\n");
+  EXPECT_THAT(run_probe({"1Q6/8/8/8/8/8/2K5/1*6 b"}).out, HasSubstr("White takes the king (1-0)"));
+}
+
 TEST(ProbeCommand, NamesAMissingTableOrBuildsIt) {
   const TempDir folder;
   const std::string dir = folder / "mes tables \u00E9";
@@ -88,11 +118,49 @@ TEST(ProbeBatch, ReadsFilesAsWindowsAndSpreadsheetsSaveThem) {
   }
 }
 
+TEST(ProbeBatch, FindsTheFenAmongOtherColumns) {
+  const std::string board = "4k3/8/8/8/4*3/8/8/3QK3";
+  const auto fen_read = [&](std::string form) {
+    const std::string row = tsv_batch(form.replace(form.find('@'), 1, board)).out;
+    return row.substr(0, row.find('\t'));
+  };
+  for (const char* form : {"@ b\twin\t15", "@ b - -,12,34", "@,b,-,-,win", "@ b - - 0 1 [0.5]", "@ b - - c9 \"1-0\";"})
+    EXPECT_EQ(fen_read(form), board + " b - - 0 1") << form;
+  for (const char* form : {"'@ w - - 12 34',note", "7;@ w - - 12 34;1-0", "@,w,-,-,12,34,56", "@ w\t-\t-\t12\t34",
+                           "[FEN \"@ w - - 12 34\"]", "@ w - - acd 5; hmvc 12; fmvn 34;", "@ w - - 12 34 | 250 | 1.0"})
+    EXPECT_EQ(fen_read(form), board + " w - - 12 34") << form;
+  EXPECT_THAT(tsv_batch("4k3/8/8/8/8/8/8/4K2R,w,KQ,-\n" + board + "[b] b\n").out,
+              ::testing::AllOf(HasSubstr("castling rights"), HasSubstr("'[' on rank 1")));
+}
+
+TEST(ProbeBatch, ReadsFen4OnOneLineOrMany) {
+  const std::string margin = "x,x,x,x,x,x,x,x,x,x,x,x,x,x";
+  std::string rows = "R-0,1,0,1-0,0,0,0-0,0,0,0-0,0,0,0-0-{'wb':true,'dim':'8x8'}-\n14/\n14/\n" + margin + "/\n";
+  for (const std::string row : {"4,yK,3", "8", "8", "8", "4,\u0398,3", "8", "8", "3,rQ,rK,3"})
+    rows += "x,x,x," + row + ",x,x,x/\n";
+  rows += margin + "/\n" + margin + "/\n" + margin;
+  std::string line = rows;
+  std::erase(line, '\n');
+  const std::string row = tsv_batch(queen_fen).out;
+  EXPECT_EQ(tsv_batch(rows + '\n' + line + "\n7,\"" + line + "\",note\n").out, row + row + row);
+}
+
 TEST(ProbeBatch, JsonIsOneObjectALine) {
   const Fields lines = lines_of(run_probe({"--format", "json"}, queen_fen + "\n\xFF\"\n").out);
   ASSERT_EQ(lines.size(), 2U);
   EXPECT_EQ(nlohmann::json::parse(lines[0])["plies"], 15);
   EXPECT_EQ(nlohmann::json::parse(lines[1])["line_number"], 2);
+}
+
+TEST(ProbeBatch, FollowsATableThatIsReplaced) {
+  const TempDir dir;
+  const char* script = R"(coproc "$0" probe --dir "$1" --format tsv
+    for piece in R Q; do
+      "$0" build KXvK --piece X=$piece --replace --threads 1 --dir "$1" >&2
+      echo '4k3/8/8/8/4*3/8/8/3XK3 w' >&"${COPROC[1]}"; read -r -t 600 answer <&"${COPROC[0]}"; echo "$answer"
+    done)";
+  EXPECT_THAT(lines_of(run_program({"bash", "-c", script, ducktb_program, dir.path()}).out),
+              ElementsAre(::testing::ContainsRegex("\twin\t[23].\t"), HasSubstr("\twin\t15\t")));
 }
 
 TEST(ProbeBatch, AnswersBeforeTheInputEnds) {

@@ -1,3 +1,4 @@
+#include "../support/run_program.h"
 #include "chess/game.h"
 #include "conversation.h"
 #include "io/table_file.h"
@@ -71,6 +72,50 @@ TEST(Uci, ReplaysCastling) {
   EXPECT_THAT(say("position fen 3r3k/8/8/8/8/8/8/R3K3 w Q moves e1c1"), ElementsAre(HasSubstr("check")));
   EXPECT_THAT(say("setoption name UCI_Variant value duck\nposition fen 3r3k/8/8/8/8/8/8/R3K3 w Q moves e1c1,c1e1"),
               IsEmpty());
+}
+
+TEST(Uci, SkipsUnknownWordsBeforeACommand) {
+  Conversation say("");
+  EXPECT_EQ(say("hello uci").back(), "uciok");
+  EXPECT_THAT(say("joho debug on\nfoo bar isready"), ElementsAre("readyok"));
+  EXPECT_THAT(say("x position fen " + duck_queen_fen + "\ny go")[0], HasSubstr("mate 7"));
+  EXPECT_THAT(say("foo bar"), ElementsAre("info string unknown command 'foo'"));
+}
+
+TEST(Uci, AFinishedGameHasNoMove) {
+  Conversation say("uci\nposition fen 1Q6/8/8/8/8/8/2K5/1*6 b");
+  EXPECT_THAT(say("go"),
+              ElementsAre("info depth 0 score mate 0", HasSubstr("White takes the king"), "bestmove (none)"));
+}
+
+TEST(Uci, BuildsTheDtzTableOnlyWhenTheClockMatters) {
+  const TempDir dir;
+  Conversation say(uci_chess, dir.path(), true);
+  const auto at_clock = [&](int clock) {
+    return say("position fen 8/8/8/3k4/8/8/8/R3K3 w - - " + std::to_string(clock) + " 100\ngo");
+  };
+  const auto dtz = table_path(dir.path(), Rules::orthodox, Metric::dtz, {"KR", "K"});
+  EXPECT_THAT(at_clock(73), Contains(HasSubstr("score mate 14 ")));
+  EXPECT_FALSE(std::filesystem::exists(dtz));
+  EXPECT_THAT(at_clock(74), Contains(HasSubstr("score cp 0 ")));
+  EXPECT_TRUE(std::filesystem::exists(dtz));
+  EXPECT_THAT(at_clock(90), Contains(HasSubstr("score cp 0 ")));
+}
+
+TEST(Uci, FollowsACustomPieceThatComesLaterAndIsReplaced) {
+  const TempDir dir;
+  const auto build = [&](const char* piece) {
+    ASSERT_EQ(
+        run_ducktb({"build", "KXvK", "--piece", piece, "--replace", "--threads", "1", "--dir", dir.path()}).status, 0);
+  };
+  const std::string position = "position fen 4k3/8/8/8/4*3/8/8/3XK3 w";
+  Conversation say("uci", dir.path());
+  EXPECT_THAT(say(position), ElementsAre(HasSubstr("unknown piece X")));
+  build("X=R");
+  const Fields as_rook = say(position + "\ngo");
+  EXPECT_EQ(as_rook, Conversation("uci")("position fen 4k3/8/8/8/4*3/8/8/3RK3 w\ngo"));
+  build("X=Q");
+  EXPECT_THAT(say("go")[0], HasSubstr("score mate 7 "));
 }
 
 TEST(Uci, PlaysByDtzWhenTheFastestWinComesTooLate) {

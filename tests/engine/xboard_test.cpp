@@ -1,5 +1,6 @@
 #include "../support/run_program.h"
 #include "conversation.h"
+#include "engine/xboard_betza.h"
 
 namespace ducktb::testing {
 namespace {
@@ -74,6 +75,18 @@ TEST(XBoard, KnowsThePiecesOfTheTablesAtHand) {
   const std::string dir = shared_tables({"KXvK"}, variant_of(Rules::orthodox, {"X=FAmW"}));
   const char* game = "xboard\nnew\nsetboard 7k/8/8/8/8/8/8/KX6 w\ngo\n";
   EXPECT_THAT(run_ducktb({"engine", "--dir", dir}, game).out, StartsWith("move "));
+}
+
+TEST(XBoard, GetsBetzaThatItReadsAsWeDo) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"NN", "N0"},      {"WW", "R"},      {"FAmW", "FAmW"},   {"cmR4", "W4"},      {"ncfD", "fcnD"},
+      {"fK", "fWflfrF"}, {"ffN", "lfrfN"}, {"mRcW2", "mRcW2"}, {"mnfH", "fafafmW"}, {"nGG", "afafFafafafafafF"}};
+  for (const auto& [ours, theirs] : cases) {
+    const PieceType piece('X', ours);
+    EXPECT_EQ(betza_for_xboard(piece), theirs);
+    if (theirs.find('a') != std::string::npos) continue;
+    EXPECT_TRUE(same_moves(piece, PieceType('X', theirs))) << ours;
+  }
 }
 
 TEST(XBoard, ClaimsResults) {

@@ -137,6 +137,8 @@ TEST_F(LichessApi, ADtzTableBringsTheFiftyMoveRule) {
   };
   EXPECT_EQ(at_clock(99)["category"], "win");
   EXPECT_EQ(at_clock(100)["category"], "cursed-win");
+  EXPECT_EQ(at_clock(98)["moves"][1]["category"], "maybe-loss");
+  EXPECT_EQ(standard("8/8/8/3k4/8/8/8/R3K3 w - - 90 100")["category"], "maybe-win");
 
   add_tables({"KvK", "KRvK"}, Rules::orthodox, Metric::dtz);
   EXPECT_EQ(at_clock(99)["category"], "win");
@@ -156,6 +158,31 @@ TEST_F(LichessApi, APawnMoveComesFirstWhenOnlyItBeatsTheClock) {
   EXPECT_EQ(free["category"], "win");
   EXPECT_EQ(free["moves"][0]["zeroing"], true);
   EXPECT_EQ(free["moves"][0]["category"], "loss");
+}
+
+TEST_F(LichessApi, ACursedMainlineGoesOnToTheClaim) {
+  for (const Metric metric : {Metric::dtm, Metric::dtz}) {
+    add_tables({"KvK", "KRvK"}, Rules::orthodox, metric);
+    const Json reply = json("/standard/mainline", {{"fen", "8/8/8/3k4/8/8/8/R3K3 w - - 90 100"}});
+    EXPECT_EQ(reply["mainline"].size(), 10);
+    EXPECT_EQ(reply["mainline"].back()["dtm"], 17);
+    EXPECT_EQ(reply["winner"], nullptr);
+  }
+}
+
+TEST_F(LichessApi, DtcIsInMovesAndImpossibleCastlingIsIgnored) {
+  add_tables({"KvK", "KRvK"}, Rules::orthodox, Metric::dtc);
+  const Json reply = standard("8/8/8/3k4/8/8/8/R3K3 w Kkq - 0 1");
+  EXPECT_EQ(reply["dtc"], 14);
+  EXPECT_EQ(reply["moves"][0]["dtc"], -13);
+}
+
+TEST_F(LichessApi, AFinishedGameIsALoss) {
+  const Json reply = duck("1Q6/8/8/8/8/8/2K5/1*6 b");
+  EXPECT_EQ(reply["category"], "loss");
+  EXPECT_EQ(reply["variant_loss"], true);
+  EXPECT_EQ(reply["dtm"], 0);
+  EXPECT_EQ(json("/duck/mainline", {{"fen", "1Q6/8/8/8/8/8/2K5/1*6 b"}})["winner"], "w");
 }
 
 TEST_F(LichessApi, ABadFenIsA400WithTheReason) {

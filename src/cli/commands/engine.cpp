@@ -3,7 +3,6 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/output/streams.h"
-#include "probe/tablebase.h"
 
 namespace ducktb {
 namespace {
@@ -22,10 +21,7 @@ class EngineCommand final : public Command {
       flush_output();
     };
     BuildOptions tables = options.build_options();
-    // The interface may choose either rule set, so the other one's tables lend their pieces too.
-    Variant other{tables.variant.has_duck() ? Rules::orthodox : Rules::duck, tables.variant.pieces};
-    adopt_pieces(other, options.dir, options.metric);
-    tables.variant.pieces = other.pieces;
+    tables.variant = options.variant;  // the engine follows the tables' own pieces as they change
     Engine engine({tables, options.cache_bytes(), !no_build_}, say);
     // One byte more than the engine takes, so that it sees and refuses a line that is too long.
     LineReader reader("-", Engine::max_command_bytes + 1);

@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/input/batch_line.h"
 #include "cli/output/streams.h"
+#include "platform/own_command.h"
 
 namespace ducktb {
 namespace {
@@ -35,7 +36,8 @@ class PerftCommand final : public Command {
 
  private:
   int read_depth(Rules rules) const {
-    if (words_.size() < 2) throw InputError("perft takes a FEN and a depth, as in `ducktb perft FEN 3`");
+    if (words_.size() < 2)
+      throw InputError(fmt::format("perft takes a FEN and a depth, as in `{} perft FEN 3`", own_command()));
     const std::optional<int> depth = parse_count(words_.back(), max_perft_depth(rules));
     if (!depth) {
       throw InputError(fmt::format("the depth is {}, but under {} rules it must be a number from 0 to {}",

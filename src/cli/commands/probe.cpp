@@ -14,6 +14,7 @@
 #include "cli/output/build_progress.h"
 #include "cli/output/probe_report.h"
 #include "cli/output/streams.h"
+#include "probe/live_tables.h"
 
 namespace ducktb {
 namespace {
@@ -38,7 +39,7 @@ class Prober {
       : options_(options),
         request_(std::move(request)),
         may_build_(may_build),
-        tables_({options.dir}, options.variant_with_table_pieces(), options.cache_bytes(), options.metric) {}
+        tables_({options.dir}, options.variant.pieces, options.cache_bytes(), options.metric) {}
 
   void probe_one(std::string_view fen) {
     const ProbeReport report = report_on(fen);
@@ -66,30 +67,30 @@ class Prober {
 
  private:
   ProbeReport report_on(std::string_view fen) {
-    const Position position = parse_fen(tables_.variant(), fen_in_line(fen));
-    if (position.has_both_kings()) Material::of(position).check(tables_.variant());
-    const ProbeReport report = report_by_own_metric(position);
+    const TablesAtHand& tables = tables_.current(options_.variant.rules);
+    const Position position = parse_fen(tables.variant(), fen_in_line(fen));
+    if (position.has_both_kings()) Material::of(position).check(tables.variant());
+    const ProbeReport report = report_by_own_metric(tables, position);
     if (!may_build_ || !is_maybe(report.rating.category) || position.size > most_men_to_settle) return report;
-    build(position, Metric::dtz);
-    return make_probe_report(tables_, position, request_);
+    return report_after_building(position, Metric::dtz);
   }
 
-  ProbeReport report_by_own_metric(const Position& position) {
+  ProbeReport report_by_own_metric(const TablesAtHand& tables, const Position& position) {
     try {
-      return make_probe_report(tables_, position, request_);
+      return make_probe_report(tables, position, request_);
     } catch (const MissingTable&) {
       if (!may_build_) throw;
     }
-    build(position, options_.metric);
-    return make_probe_report(tables_, position, request_);
+    return report_after_building(position, options_.metric);
   }
 
-  void build(const Position& position, Metric metric) {
+  ProbeReport report_after_building(const Position& position, Metric metric) {
     flush_output();
     BuildOptions options = options_.build_options();
     options.metric = metric;
     const Material material = Material::of(position).canonical();
     build_with_progress({&material, 1}, options);
+    return make_probe_report(tables_.current(options_.variant.rules), position, request_);
   }
 
   std::optional<ProbeReport> report_on_line(const LineReader::Line& line) {
@@ -125,7 +126,7 @@ class Prober {
   const Options& options_;
   ProbeRequest request_;
   bool may_build_;
-  TablesAtHand tables_;
+  LiveTables tables_;
 };
 
 class ProbeCommand final : public Command {
