@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <optional>
 #include <set>
 #include <unordered_map>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "base/text.h"
 #include "probe/file_stamp.h"
 #include "probe/material_key.h"
+#include "probe/packed/packed_table.h"
 #include "probe/table_memory.h"
 
 namespace ducktb {
@@ -18,22 +20,31 @@ namespace {
 
 struct OpenTable : TableFile {
   // The stamp is taken first, so that a file that is replaced meanwhile is opened once more.
-  OpenTable(const std::filesystem::path& file, FileStamp stamp_before, TableMemory& memory)
+  OpenTable(const std::filesystem::path& file, FileStamp stamp_before, TableMemory& memory, const ChunkSource& tables)
       : TableFile(file, memory.open_files()),
         stamp(stamp_before),
         index(layout()),
-        chunks(memory.cache(), index.chunks(), [this](Index number) { return whole_chunk(number); }) {}
+        chunks(memory.cache(), index.chunks(), [this](Index number) { return whole_chunk(number); }) {
+    if (kind() == TableKind::packed) packed.emplace(static_cast<const PackedFile&>(reader()), tables, memory.cache());
+  }
 
   bool is_current() const { return FileStamp::of(path()) == stamp; }
-  Chunk whole_chunk(Index number) const { return read_chunk(number); }
-  Entry entry(const Location& location) const {
+  Chunk whole_chunk(Index number) const { return packed ? packed->chunk(number) : read_chunk(number); }
+  Entry entry(const Position& position, const Location& location) const {
+    const Index number = location.index >> index.chunk_bits();
     const Index offset = location.index & (index.chunk_entries() - 1);
-    return location.symmetry.inverse()(chunks.entry(location.index >> index.chunk_bits(), offset));
+    Entry found;
+    if (!chunks.read(number, offset, found)) {
+      if (packed) return packed->entry(position, location);
+      found = (*chunks.chunk(number))[offset];
+    }
+    return location.symmetry.inverse()(found);
   }
 
   FileStamp stamp;
   const Layout& index;
   CachedChunks chunks;
+  std::optional<PackedTable> packed;
 };
 
 // Where one material's table is kept, while it is open.
@@ -147,7 +158,7 @@ struct Tablebase::State {
     const auto path = places.find(metric, material);
     if (!path) report_missing(material);
 
-    auto table = std::make_unique<OpenTable>(*path, FileStamp::of(*path), *memory);
+    auto table = std::make_unique<OpenTable>(*path, FileStamp::of(*path), *memory, owner);
     require_fitting(*table, material);
     memory->make_room_for(*table);
     TableSlot& slot = make_slot(material);
@@ -156,6 +167,7 @@ struct Tablebase::State {
     return *tables.back();
   }
 
+  const Tablebase& owner;
   std::shared_ptr<TableMemory> memory;
   Places places;
   Variant variant;
@@ -183,7 +195,8 @@ Tablebase::Tablebase(const std::vector<std::filesystem::path>& places, Variant v
 
 Tablebase::Tablebase(const std::vector<std::filesystem::path>& places, Variant variant, Metric metric,
                      std::shared_ptr<TableMemory> memory, IfOtherPieces if_other_pieces)
-    : state_(new State{std::move(memory), {places, variant.rules}, std::move(variant), metric, if_other_pieces}) {}
+    : state_(
+          new State{*this, std::move(memory), {places, variant.rules}, std::move(variant), metric, if_other_pieces}) {}
 
 Tablebase::~Tablebase() = default;
 
@@ -249,7 +262,7 @@ Chunk Tablebase::read_chunk(const TableFile& table, Index chunk) const {
 Entry Tablebase::stored_entry(const Position& position) const {
   const OpenTable* known = state_->current(key_of(position));
   const OpenTable& table = known != nullptr ? *known : state_->open(Material::of(position));
-  if (const std::optional<Location> location = table.index.locate(position)) return table.entry(*location);
+  if (const std::optional<Location> location = table.index.locate(position)) return table.entry(position, *location);
   const Entry touching = touching_kings(state_->variant.rules);
   return state_->metric == Metric::wdl ? touching.reset() : touching;
 }

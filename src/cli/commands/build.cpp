@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
-#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "base/units.h"
@@ -10,25 +9,12 @@
 #include "cli/commands/build_request.h"
 #include "cli/output/build_progress.h"
 #include "cli/output/streams.h"
+#include "cli/stop_signals.h"
 #include "platform/resources.h"
 #include "platform/system_memory.h"
 
 namespace ducktb {
 namespace {
-
-// The flag that SIGINT, SIGTERM, SIGUSR1 and SIGHUP raise from now on. Repeats change nothing, as launchers send
-// several.
-const std::atomic<bool>& stop_on_signals() {
-  static std::atomic<bool> stop = false;
-  struct sigaction action {};
-  ::sigaction(SIGHUP, nullptr, &action);
-  const bool under_nohup = action.sa_handler == SIG_IGN;
-  action.sa_handler = [](int) { stop = true; };
-  action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) ::sigaction(signal, &action, nullptr);
-  if (!under_nohup) ::sigaction(SIGHUP, &action, nullptr);
-  return stop;
-}
 
 // Many tables side by side, or many ranks' journals, pass the usual soft limit of 1,024.
 void allow_many_open_files() {

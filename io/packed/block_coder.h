@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/bytes.h"
+#include "io/packed/model.h"
+#include "io/packed/scenery.h"
+#include "table/chunk.h"
+
+// A block is a run of entries that is coded by itself: the last two men on all their squares.
+
+namespace ducktb::packed {
+
+inline int block_bits(const Layout& layout) { return std::min(12, layout.chunk_bits()); }
+inline Index block_entries(const Layout& layout) { return Index{1} << block_bits(layout); }
+
+struct CodedBlock {
+  Bytes bytes;
+  Values values;  // what decode_block() will give. They differ from the chunk's if those break the rules.
+};
+
+// `first` is the index of the block's first entry, and `chunk` is the one that holds it.
+CodedBlock encode_block(const Model& model, const Scenery& scenery, Index first, const Chunk& chunk);
+
+// The block's first entries, a multiple of 64. A second order of like pieces gets draws. Any bytes give some values.
+Values decode_block(const Model& model, const Scenery& scenery, Index first, std::size_t entries, ByteSpan bytes);
+
+}  // namespace ducktb::packed

@@ -1,0 +1,107 @@
+#include "io/packed/scenery.h"
+
+#include <algorithm>
+
+namespace ducktb::packed {
+namespace {
+
+// Calls found(victim, lanes, path) for each way to capture, where `lanes` are the last man's squares that allow it.
+template <class Found>
+void for_each_attack(const Variant& variant, const Position& position, Found found) {
+  const int last = position.size - 1;
+  const Man& rover = position.slots[last];
+  std::array<Bitboard, 2> fixed{};
+  for (const Man& man : position.men().first(last)) fixed[man.color] |= bit(man.square);
+  const auto can_take = [occupied = fixed[white] | fixed[black]](const Step& step) {
+    return allows(step.mode, true) && (step.path & occupied) == 0;
+  };
+  for (int axis = 0; axis < last; ++axis) {
+    const Man& man = position.slots[axis];
+    const PieceType& piece = variant.pieces[man.kind];
+    const bool meets_rover = man.color != rover.color;
+    if (!meets_rover && (piece.threats(man.color, man.square) & fixed[~man.color]) == 0) continue;
+    for (const Step& step : piece.steps_from(man.color, man.square)) {
+      if (!can_take(step)) continue;
+      if (contains(fixed[~man.color], step.to)) found(position.index_at(step.to), ~step.path, step.path);
+      if (meets_rover) found(last, bit(step.to), step.path);
+    }
+    if (!meets_rover) continue;
+    for (const Step& step : variant.pieces[rover.kind].steps_to(rover.color, man.square))
+      if (can_take(step)) found(axis, bit(step.from), step.path);
+  }
+}
+
+}  // namespace
+
+Scenery::Scenery(const Variant& variant, const Layout& layout)
+    : variant_(variant), layout_(layout), last_axis_(layout.material().men() - 1) {
+  const std::span<const Axis> axes = layout.axes();
+  for (int axis = layout.pawns() + 3; axis <= last_axis_; ++axis)
+    if (axes[axis].kind == axes[axis - 1].kind && axes[axis].color == axes[axis - 1].color) like_axes_ |= bit(axis);
+}
+
+Bitboard Scenery::positions_in(const Position& men) const {
+  const int last = men.size - 1;
+  Bitboard taken = 0;
+  for (int axis = 0; axis < last; ++axis) {
+    const Square square = men.slots[axis].square;
+    if (contains(taken, square) || (follows_like(axis) && square < men.slots[axis - 1].square)) return 0;
+    taken |= bit(square);
+  }
+  return ~taken & (follows_like(last) ? all_squares << men.slots[last - 1].square : all_squares);
+}
+
+Scene Scenery::scene(Index first) const {
+  Scene scene;
+  scene.men = layout_.material().men();
+  scene.shields.fill(all_squares);
+  // The bare kings' table is a list of pairs, in which no man runs over the board. All of it is coded.
+  if (scene.men == 2) scene.positions = all_squares;
+  if (scene.men == 2 || layout_.cell_of(first).pair >= layout_.pairs().size()) return scene;
+
+  const Position men = layout_.men_at(first);
+  for (int axis = 0; axis < men.size - 1; ++axis) scene.squares[axis] = men.slots[axis].square;
+  scene.positions = positions_in(men);
+  if (scene.positions == 0) return scene;
+
+  Bitboard taken = 0;
+  for (int axis = 0; axis < last_axis_; ++axis) taken |= bit(scene.squares[axis]);
+  for (Square lane = 0; lane < 64; ++lane) scene.shields[lane] = ~taken & ~bit(lane);
+  const auto is_prey = [&](int axis) { return men.slots[axis].kind == 'K' && men.slots[axis].color != men.to_move; };
+  std::array<Bitboard, max_table_men> attacked{};
+  for_each_attack(variant_, men, [&](int victim, Bitboard lanes, Bitboard path) {
+    attacked[victim] |= lanes;
+    if (!has_duck() || !is_prey(victim)) return;
+    for (const Square lane : SquaresOf(lanes)) scene.shields[lane] &= path;
+  });
+
+  scene.decided = scene.positions;
+  for (int axis = 0; axis < men.size; ++axis) {
+    if (is_prey(axis)) scene.decided &= attacked[axis];
+    for (const Square lane : SquaresOf(attacked[axis])) scene.attacked[lane] |= 1U << axis;
+  }
+  if (has_duck())
+    for (const Square lane : SquaresOf(scene.decided))
+      if (scene.shields[lane] != 0) scene.decided ^= bit(lane);
+  return scene;
+}
+
+Index Scenery::in_rising_order(Index index) const {
+  for (const int newcomer : SquaresOf(like_axes_)) {
+    for (int axis = newcomer; follows_like(axis); --axis) {
+      const int shift = 6 * (last_axis_ - axis);
+      const Index square = index >> shift & 63;
+      const Index before = index >> (shift + 6) & 63;
+      if (before > square) index ^= (before ^ square) * 65 << shift;
+    }
+  }
+  return index;
+}
+
+std::size_t Scenery::unsorted_run(std::size_t most) const {
+  if (!has_like_pieces()) return most;
+  const int last_like = static_cast<int>(std::bit_width(like_axes_)) - 1;
+  return std::min(most, std::size_t{1} << 6 * (last_axis_ - last_like));
+}
+
+}  // namespace ducktb::packed

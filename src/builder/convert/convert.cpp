@@ -1,0 +1,151 @@
+#include "builder/convert/convert.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "base/units.h"
+#include "builder/convert/rewrite.h"
+#include "io/posix/descriptor.h"
+#include "io/posix/file_lock.h"
+#include "platform/parallel.h"
+#include "platform/resources.h"
+
+namespace ducktb {
+namespace {
+
+TableKind kind_written(const ConvertOptions& options) {
+  return options.compression == Compression::packed ? TableKind::packed : TableKind::dense;
+}
+
+// Where the table would lie as a file of this kind.
+std::filesystem::path converted_path(const TableFile& table, TableKind kind, const ConvertOptions& options) {
+  const std::filesystem::path named =
+      table_path(options.to, options.variant.rules, options.metric, table.info().material, kind);
+  if (!options.to.empty()) return named;
+  std::filesystem::path beside = table.path();
+  return kind == table.kind() ? beside : beside.replace_extension(named.extension());
+}
+
+// Only a copy of the table itself may be replaced or removed.
+void require_no_other_table(const std::filesystem::path& path, const TableFile& table) {
+  if (path == table.path() || !std::filesystem::exists(path)) return;
+  const TableFile other(path);
+  other.require(table.info().variant, table.info().metric, table.info().material);
+  if (other.info().checksum == table.info().checksum) return;
+  throw BadTable(fmt::format("{} has checksum {}, but {} has {}; run `ducktb verify` on both, and remove the wrong one",
+                             path.string(), checksum_text(other.info().checksum), table.path().string(),
+                             checksum_text(table.info().checksum)));
+}
+
+void remove_converted(const std::filesystem::path& path) {
+  std::error_code error;
+  std::filesystem::remove(path, error);
+  if (error) throw_file_error("remove", path, error.value());
+}
+
+// A chunk of a packed table is dear, so all that fit are kept. A dense one is cheap to read again.
+std::size_t conversion_cache_bytes(const Tablebase& tables, const Material& material, const ConvertOptions& options) {
+  bool reads_packed = tables.table(material).kind() == TableKind::packed;
+  if (reads_packed || kind_written(options) == TableKind::packed)
+    for (const Material& smaller : material.successors(options.variant))
+      reads_packed |= tables.table(smaller).kind() == TableKind::packed;
+  const std::uint64_t memory = options.memory != 0 ? options.memory : find_resources().default_budget();
+  const std::uint64_t outside = (32 + 12 * worker_count()) * mebibyte;
+  const std::uint64_t room = std::max(memory / 4, (memory - std::min(memory, outside)) / 4 * 3);
+  return reads_packed ? room : std::min(room, (64 + 8 * worker_count()) * mebibyte);
+}
+
+// A dense copy that has been made already is quicker to read than its packed source.
+std::vector<std::filesystem::path> places_to_read(const TableFile& table, const ConvertOptions& options) {
+  std::vector places = {table.path()};
+  if (!options.to.empty() && kind_written(options) == TableKind::dense) places.push_back(options.to);
+  places.insert(places.end(), options.places.begin(), options.places.end());
+  return places;
+}
+
+void rewrite_table(const Tablebase& found, const Material& material, const std::filesystem::path& path,
+                   const ConvertOptions& options) {
+  const Tablebase tables(places_to_read(found.table(material), options), options.variant, options.metric,
+                         conversion_cache_bytes(found, material, options));
+  const ReportProgress reached = [&](double fraction) {
+    if (options.stop != nullptr && *options.stop)
+      throw Stopped(fmt::format("stopped while converting {}, which is as it was; run the same command to go on",
+                                material.name()));
+    if (options.on_progress) options.on_progress(material, fraction);
+  };
+  if (kind_written(options) == TableKind::packed) {
+    write_packed(tables, tables.table(material), path, reached);
+  } else {
+    write_dense(tables, tables.table(material), path, options.compression, reached);
+  }
+}
+
+void add_lacking_successors(const Material& material, const ConvertOptions& options, std::set<Material>& seen,
+                            std::vector<Material>& materials) {
+  for (const Material& smaller : material.successors(options.variant)) {
+    if (!seen.insert(smaller).second) continue;
+    if (!find_table(options.to, options.variant.rules, options.metric, smaller)) materials.push_back(smaller);
+    add_lacking_successors(smaller, options, seen, materials);
+  }
+}
+
+}  // namespace
+
+Conversion convert_table(const Material& material, const ConvertOptions& options) {
+  const Tablebase found(options.places, options.variant, options.metric, 0);
+  const TableFile& table = found.table(material);
+  const TableKind kind = kind_written(options);
+  const std::filesystem::path path = converted_path(table, kind, options);
+  const std::filesystem::path other =
+      converted_path(table, kind == TableKind::packed ? TableKind::dense : TableKind::packed, options);
+  for (const std::filesystem::path& taken : {path, other}) require_no_other_table(taken, table);
+
+  Conversion result{table.info().material, table.path(), path};
+  result.bytes_before = std::filesystem::file_size(table.path());
+  result.rewritten = kind == TableKind::dense || table.kind() == TableKind::dense || path != table.path();
+  if (result.rewritten) {
+    rewrite_table(found, result.material, path, options);
+  } else {
+    for (Index chunk = 0; chunk < table.layout().chunks(); ++chunk) table.check_chunk(chunk);
+  }
+  result.bytes_after = std::filesystem::file_size(path);
+  if (other != path) remove_converted(other);
+  for (const std::filesystem::path& table_file : {path, other}) remove_converted(table_file.string() + ".partial");
+  return result;
+}
+
+void convert_tables(std::vector<Material> materials, ConvertOptions options,
+                    const std::function<void(const Conversion&)>& on_finish) {
+  if (options.metric == Metric::wdl)
+    throw InputError("results files have one form alone; convert takes tables of the metrics dtm, dtc and dtz");
+  const bool packs = kind_written(options) == TableKind::packed;
+  if (packs && !options.to.empty()) {
+    std::set<Material> seen(materials.begin(), materials.end());
+    for (const Material& chosen : std::set(seen)) add_lacking_successors(chosen, options, seen, materials);
+  }
+  // Smaller tables are read while they are dense. In another folder they come first, so that each file there answers.
+  std::ranges::sort(materials, {}, [](const Material& each) { return std::tuple(each.men(), each.pawns(), each); });
+  if (packs && options.to.empty()) std::ranges::reverse(materials);
+
+  // The lock has the dense file's name, as a build's has. A missing table is reported before any is changed.
+  std::vector<std::filesystem::path> locked;
+  for (const Material& material : materials) {
+    const Tablebase found(options.places, options.variant, options.metric, 0);
+    locked.push_back(converted_path(found.table(material), TableKind::dense, options));
+  }
+  for (std::size_t at = 0; at < materials.size(); ++at) {
+    if (!options.to.empty()) make_folder(locked[at].parent_path());
+    const std::unique_ptr<FileLock> lock = FileLock::try_take(locked[at]);
+    if (!lock)
+      throw Error(
+          fmt::format("another process is writing {}; run this command again when it has ended", materials[at].name()));
+    const Conversion done = convert_table(materials[at], options);
+    if (options.to.empty()) std::ranges::replace(options.places, done.source, done.file);
+    on_finish(done);
+  }
+}
+
+}  // namespace ducktb

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <vector>
+
+#include "io/deflate/chunk_codec.h"
+#include "table/material.h"
+
+namespace ducktb {
+
+struct ConvertOptions {
+  Variant variant;
+  Metric metric = Metric::dtm;
+  std::vector<std::filesystem::path> places;  // of the table and its smaller ones, as a Tablebase takes them
+  std::filesystem::path to;                   // a DIR for the new file; empty means in the place of the old one
+  Compression compression = Compression::packed;
+  std::uint64_t memory = 0;  // in bytes, for this conversion; 0: most of what the machine allows
+  const std::atomic<bool>* stop = nullptr;
+  std::function<void(const Material&, double fraction)> on_progress;  // on one thread at a time
+};
+
+struct Conversion {
+  Material material;
+  std::filesystem::path source;
+  std::filesystem::path file;
+  bool rewritten = false;  // false if it was packed already
+  std::uint64_t bytes_before = 0;
+  std::uint64_t bytes_after = 0;
+};
+
+// Rewrites one table, with the threads of the caller's arena. The new file is whole and on the disk before one of the
+// other kind goes. The caller holds the table's FileLock. Throws Stopped, and then has changed nothing.
+//
+// Packing merges the side that it leaves out, to prove that it comes back, and so reads the smaller tables. That is
+// much quicker while they are dense.
+Conversion convert_table(const Material& material, const ConvertOptions& options);
+
+// Converts them in the quickest order, each under its lock. Packed tables that go to another folder take along the
+// smaller tables that it lacks, without which they could not answer.
+void convert_tables(std::vector<Material> materials, ConvertOptions options,
+                    const std::function<void(const Conversion&)>& on_finish);
+
+}  // namespace ducktb

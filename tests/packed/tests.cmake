@@ -1,0 +1,2 @@
+ducktb_suite(packed ducktb_builder)
+add_dependencies(packed_tests ducktb)
