@@ -13,6 +13,7 @@
 #include "io/compact_file.h"
 #include "io/hdf5/dense_file.h"
 #include "io/packed/packed_file.h"
+#include "io/results/results_file.h"
 #include "io/table_reader.h"
 
 namespace ducktb {
@@ -44,7 +45,7 @@ TableKind kind_of_file(const std::filesystem::path& path) {
 std::unique_ptr<const TableReader> open_reader(const std::filesystem::path& path, TableKind kind,
                                                std::shared_ptr<OpenFiles> open_files) {
   if (kind == TableKind::packed) return std::make_unique<PackedFile>(path);
-  if (kind != TableKind::dense) reject_table(path, "is of a kind that this ducktb does not read");
+  if (kind == TableKind::results) return std::make_unique<ResultsFile>(path);
   return open_dense_file(path, std::move(open_files));
 }
 

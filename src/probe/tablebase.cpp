@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "io/results/results_file.h"
 #include "probe/file_stamp.h"
 #include "probe/material_key.h"
 #include "probe/packed/packed_table.h"
@@ -24,6 +25,7 @@ struct OpenTable : TableFile {
       : TableFile(file, memory.open_files()),
         stamp(stamp_before),
         index(layout()),
+        results(kind() == TableKind::results ? &static_cast<const ResultsFile&>(reader()) : nullptr),
         chunks(memory.cache(), index.chunks(), [this](Index number) { return whole_chunk(number); }) {
     if (kind() == TableKind::packed) packed.emplace(static_cast<const PackedFile&>(reader()), tables, memory.cache());
   }
@@ -31,6 +33,7 @@ struct OpenTable : TableFile {
   bool is_current() const { return FileStamp::of(path()) == stamp; }
   Chunk whole_chunk(Index number) const { return packed ? packed->chunk(number) : read_chunk(number); }
   Entry entry(const Position& position, const Location& location) const {
+    if (results != nullptr) return location.symmetry.inverse()(results->entry(location.index));
     const Index number = location.index >> index.chunk_bits();
     const Index offset = location.index & (index.chunk_entries() - 1);
     Entry found;
@@ -43,6 +46,7 @@ struct OpenTable : TableFile {
 
   FileStamp stamp;
   const Layout& index;
+  const ResultsFile* results;
   CachedChunks chunks;
   std::optional<PackedTable> packed;
 };
@@ -173,6 +177,7 @@ struct Tablebase::State {
   Variant variant;
   Metric metric;
   IfOtherPieces if_other_pieces;
+  std::unique_ptr<const Tablebase> results{};
   std::atomic<std::uint64_t> looks = 0;
   std::mutex opening{};  // guards the rest
   std::vector<std::unique_ptr<OpenTable>> tables{};
@@ -196,14 +201,23 @@ Tablebase::Tablebase(const std::vector<std::filesystem::path>& places, Variant v
 Tablebase::Tablebase(const std::vector<std::filesystem::path>& places, Variant variant, Metric metric,
                      std::shared_ptr<TableMemory> memory, IfOtherPieces if_other_pieces)
     : state_(
-          new State{*this, std::move(memory), {places, variant.rules}, std::move(variant), metric, if_other_pieces}) {}
+          new State{*this, std::move(memory), {places, variant.rules}, std::move(variant), metric, if_other_pieces}) {
+  if (metric == Metric::dtz)
+    state_->results =
+        std::make_unique<Tablebase>(places, state_->variant, Metric::wdl, state_->memory, IfOtherPieces::missing);
+}
 
 Tablebase::~Tablebase() = default;
 
 const Variant& Tablebase::variant() const { return state_->variant; }
 Metric Tablebase::metric() const { return state_->metric; }
 ChunkCache& Tablebase::cache() const { return state_->memory->cache(); }
-void Tablebase::look_again() const { ++state_->looks; }
+const Tablebase* Tablebase::results() const { return state_->results.get(); }
+
+void Tablebase::look_again() const {
+  ++state_->looks;
+  if (state_->results) state_->results->look_again();
+}
 
 void Tablebase::close_files() const {
   const std::scoped_lock lock(state_->opening);

@@ -42,6 +42,8 @@ class Tablebase final : public ChunkSource {
   const Variant& variant() const;
   Metric metric() const;
   Evaluator evaluator() const { return {variant(), metric(), *this}; }
+  // Under dtz, the results files of the same places, which serve as well for a capture's or promotion's target.
+  const Tablebase* results() const;
 
   // Materials may be either way round.
   bool has(const Material& material) const;

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "io/table_file.h"
+
+namespace ducktb {
+
+// What a results file keeps of a dtz value. It keeps the one depth at which a further ply makes a draw, so that a
+// search of one ply over results finds the true result.
+constexpr Score as_result(Score score) {
+  return score.plies() < fifty_move_plies ? score.reset() : score.within(fifty_move_plies);
+}
+constexpr Entry as_result(Entry entry) {
+  return Entry::of(as_result(entry.score), as_result(entry.second), entry.square);
+}
+
+// A solved dtz chunk as ResultsWriter takes it. It is safe from many threads, and the same on every machine.
+Bytes encode_results(const Variant& variant, const Layout& layout, Index number, const Chunk& solved);
+
+// Writes a results file under a temporary name, which commit() changes to `path`. Without that, nothing is left.
+class ResultsWriter {
+ public:
+  // It sets the metric, the score's bytes and the checksum itself.
+  ResultsWriter(const std::filesystem::path& path, const TableInfo& info);
+  ~ResultsWriter();
+
+  // Takes chunk 0, then chunk 1, and so on.
+  void append(ByteSpan encoded);
+  // Those of the dtz table. Their FENs are left out.
+  void set_statistics(const Statistics& statistics);
+  // Returns the table's checksum.
+  std::uint64_t commit();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// Writes the results of a dense dtz table. `sources` are those of TableInfo, and name results files.
+std::uint64_t write_results(const TableFile& dtz, const std::filesystem::path& path,
+                            std::map<std::string, std::uint64_t> sources = {});
+
+}  // namespace ducktb
