@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/units.h"
+#include "builder/plan/shortage.h"
 #include "builder/schedule.h"
 #include "builder/store/saved_work.h"
 #include "io/table_file.h"
@@ -61,7 +62,8 @@ void prepare(Plan& plan, const BuildOptions& options) {
     return table.found.state == Finding::State::missing || (!table.finished() && options.replace_bad);
   };
   if (std::ranges::none_of(plan, is_to_be_built)) return;
-  if (const std::string lack = shortage(plan, options); !lack.empty()) throw Error(lack);
+  if (const Shortage lack = find_shortage(plan, options, free_disk_for(options)); !lack.of.empty())
+    throw Error(lack.message);
   make_folder(options.dir / name_of(options.variant.rules));
   if (!options.scratch.empty()) make_folder(options.scratch);
 }

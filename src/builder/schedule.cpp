@@ -14,8 +14,6 @@ namespace ducktb {
 namespace {
 
 constexpr std::chrono::milliseconds lock_poll_interval{50};
-// A table keeps about one thread busy for this many entries. Threads beyond that are better spent on other tables.
-constexpr std::uint64_t entries_per_busy_thread = 16 << 20;
 
 bool asked_to_stop(const BuildOptions& options) {
   return (options.stop != nullptr && *options.stop) ||
@@ -106,8 +104,7 @@ std::filesystem::path Schedule::dense_path(std::size_t place) const {
 std::optional<Schedule::Allotment> Schedule::allot(std::size_t place) const {
   const Needs& needs = plan_[place].needs;
   const std::uint64_t all = options_.threads;
-  const std::uint64_t threads =
-      options_.team->size() == 1 ? std::clamp<std::uint64_t>(needs.entries / entries_per_busy_thread, 1, all) : all;
+  const std::uint64_t threads = options_.team->size() == 1 ? busy_threads(needs, options_.threads) : all;
   const std::uint64_t wanted = (needs.memory - needs.common_memory) / 4 * 5;
   const std::uint64_t free = memory_for_tables_ - busy_.memory;
   const std::uint64_t disk = needs.file + needs.scratch;

@@ -68,10 +68,4 @@ BuildOptions Options::build_options() const {
   return build;
 }
 
-std::vector<Material> parse_materials(const Variant& variant, std::span<const std::string> texts) {
-  std::vector<Material> materials;
-  for (const std::string& text : texts) materials.push_back(Material::parse(variant, text));
-  return materials;
-}
-
 }  // namespace ducktb

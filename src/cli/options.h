@@ -1,9 +1,7 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
-#include <span>
-#include <string>
-#include <vector>
 
 #include "builder/options.h"
 
@@ -34,8 +32,5 @@ struct Options {
   std::size_t cache_bytes() const;
   BuildOptions build_options() const;
 };
-
-// The sides stay as typed. Throws InputError.
-std::vector<Material> parse_materials(const Variant& variant, std::span<const std::string> texts);
 
 }  // namespace ducktb

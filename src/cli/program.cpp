@@ -13,6 +13,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "builder/plan/cure.h"
 #include "cli/output/streams.h"
 #include "platform/own_command.h"
 
@@ -68,14 +69,14 @@ int report_exception() {
   try {
     throw;
   } catch (const InputError& error) {
-    return report_failure(error.what(), exit_wrong_use);
+    return report_failure(with_cure(error).c_str(), exit_wrong_use);
   } catch (const Stopped& error) {
     return report_failure(error.what(), exit_stopped);
   } catch (const std::bad_alloc&) {
     return report_failure("out of memory; finished tables are intact, so run again with a smaller --memory",
                           exit_failure);
   } catch (const std::exception& error) {
-    return report_failure(error.what(), exit_failure);
+    return report_failure(with_cure(error).c_str(), exit_failure);
   } catch (...) {
     return report_failure("a library failed, and gave no reason", exit_failure);
   }

@@ -5,8 +5,7 @@
 
 namespace ducktb {
 
-// The flag that SIGINT, SIGTERM, SIGUSR1 and SIGHUP raise from now on. Repeats change nothing, as launchers send
-// several.
+// The flag that SIGINT, SIGTERM, SIGUSR1 and SIGHUP raise from now on. Repeats change nothing: launchers send several.
 inline const std::atomic<bool>& stop_on_signals() {
   static std::atomic<bool> stop = false;
   struct sigaction action {};

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 #include <optional>
 #include <set>
 #include <utility>
 
 #include "base/error.h"
+#include "base/line_reader.h"
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "io/table_file.h"
@@ -67,15 +67,12 @@ class SelectionMaker {
   }
 
   void add_list(const std::filesystem::path& list) {
-    std::ifstream lines(list);
-    if (!lines) throw InputError("cannot open " + list.string());
+    LineReader lines(list, longest_list_line);
     bool any = false;
-    std::size_t number = 1;
-    for (std::string line; std::getline(lines, line); ++number) {
+    while (const auto line = lines.next()) {
       try {
-        if (line.size() > longest_list_line || number > most_list_lines)
-          throw InputError("this is too long for a list of tables");
-        std::string_view word = trimmed(std::string_view(line).substr(0, line.find('#')));
+        if (line->too_long || line->number > most_list_lines) throw InputError("this is too long for a list of tables");
+        std::string_view word = trimmed(std::string_view(line->text).substr(0, line->text.find('#')));
         // Spreadsheets quote, and a pattern is quoted for the shell.
         if (word.size() > 1 && is_one_of(word.front(), "'\"") && word.back() == word.front())
           word = word.substr(1, word.size() - 2);
@@ -83,7 +80,7 @@ class SelectionMaker {
         add_word(std::string(word));
         any = true;
       } catch (const InputError& error) {
-        throw InputError(fmt::format("{}, line {}: {}", list.string(), number, error.what()));
+        throw InputError(fmt::format("{}, line {}: {}", list.string(), line->number, error.what()));
       }
     }
     if (!any) throw InputError(fmt::format("{} names no table; write one material or pattern a line", list.string()));
@@ -188,6 +185,11 @@ std::vector<Selection> TableSet::select_or_all(const Options& options) const {
                                    options.dir.string(), name_of(options.metric), name_of(options.variant.rules)));
   maker.add_many(present);
   return maker.finish();
+}
+
+std::vector<Material> TableSet::within_max_pawns(std::vector<Material> materials) const {
+  std::erase_if(materials, [&](const Material& material) { return material.pawns() > max_pawns_; });
+  return materials;
 }
 
 Selection TableSet::select_one(const Options& options) const {

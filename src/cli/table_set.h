@@ -38,6 +38,9 @@ class TableSet {
   // For commands that work in one folder. Throws InputError if there would be several selections.
   Selection select_one(const Options& options) const;
 
+  // What --max-pawns leaves of these.
+  std::vector<Material> within_max_pawns(std::vector<Material> materials) const;
+
  private:
   std::vector<std::string> words_;
   std::vector<std::filesystem::path> lists_;

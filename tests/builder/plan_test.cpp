@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "../support/builds.h"
+#include "builder/plan/shortage.h"
 
 namespace ducktb::testing {
 namespace {
@@ -85,7 +86,8 @@ TEST(Budget, SevenMenAreRefusedAtOnceForWantOfDisk) {
   options.dir = dir.path();
   options.threads = 1;
   options.memory = std::uint64_t{1} << 50;
-  EXPECT_TRUE(mentions(shortage(make_plan(std::vector{Material("KRPP", "KRP")}, options), options), "of disk"));
+  const Plan plan = make_plan(std::vector{Material("KRPP", "KRP")}, options);
+  EXPECT_EQ(find_shortage(plan, options, free_disk_for(options)).of, "disk");
 }
 
 }  // namespace

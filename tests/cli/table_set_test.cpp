@@ -34,6 +34,20 @@ TEST(TableSet, MaxPawnsLeavesOutAllButWhatANamedTableNeeds) {
   EXPECT_THAT(tables, Not(Contains("KRvKP")));
 }
 
+TEST(TableSet, AListIsReadAsEditorsSaveIt) {
+  const TempDir dir;
+  const Fields expected = planned_tables({"KQvKR", "KB?vK"});
+  const std::string plain = "KQvKR\nKB?vK\n";
+  std::string utf16 = "\xff\xfe";
+  for (const char letter : plain) utf16 += {letter, '\0'};
+  for (const std::string& text : {plain, utf16, std::string("\xef\xbb\xbf# mine\r\n\r\n kr-kq # one\r\n\"KB?vK\"")}) {
+    write_file(dir / "list", text);
+    EXPECT_EQ(planned_tables({"--list", dir / "list"}), expected);
+  }
+  write_file(dir / "list", "KQvKR");
+  EXPECT_EQ(planned_tables({"--list", dir / "list", "--list", "-"}, "KB?vK"), expected);
+}
+
 TEST(TableSet, APathBringsItsRulesMetricAndPieces) {
   const TempDir dir;
   ASSERT_EQ(

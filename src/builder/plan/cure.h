@@ -13,7 +13,7 @@ namespace ducktb {
 std::string build_command(const Material& material, const Variant& variant, Metric metric,
                           const std::filesystem::path& dir);
 
-// A failure's message as a user should see it: for a missing table, with the command that builds it.
+// A failure's message with a command that works: for a missing table the one that builds it, and any `ducktb ...`.
 std::string with_cure(const std::exception& failure);
 
 }  // namespace ducktb

@@ -1,16 +1,15 @@
 #include "builder/plan/plan.h"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <map>
 #include <tuple>
 
-#include "base/units.h"
+#include "io/posix/shared_folder.h"
 #include "io/table_file.h"
+#include "io/table_paths.h"
 #include "platform/parallel.h"
-#include "platform/resources.h"
 
 namespace ducktb {
 namespace {
@@ -24,55 +23,37 @@ struct BuildOrder {
 
 using SuccessorMap = std::map<Material, std::vector<Material>, BuildOrder>;
 
-void add_with_successors(const Material& material, const Variant& variant, SuccessorMap& all) {
-  if (all.contains(material)) return;
-  for (const Material& successor : all[material] = material.successors(variant))
-    add_with_successors(successor, variant, all);
+// A capture or a promotion resets the count, so a dtz table needs only the results of its smaller tables.
+bool results_stand_in(const Material& material, BuildOptions options) {
+  if (options.metric != Metric::dtz || options.compression == Compression::packed) return false;
+  bool stand_in = false;
+  if (examine(material, options, Scrutiny::attributes).state == Finding::State::missing) {
+    options.metric = Metric::wdl;
+    stand_in = examine(material, options, Scrutiny::attributes).state == Finding::State::finished;
+  }
+  return options.team != nullptr ? options.team->any(stand_in) : stand_in;
 }
 
-// The file system that holds a folder, or will once the folder is made.
-struct Disk {
-  explicit Disk(const std::filesystem::path& wanted) : folder(wanted) {
-    std::filesystem::path existing = std::filesystem::absolute(wanted);
-    struct stat status {};
-    while (::stat(existing.c_str(), &status) != 0 && existing.has_relative_path()) existing = existing.parent_path();
-    device = status.st_dev;
-    std::error_code unknown;  // then `available` is the greatest number
-    free = std::filesystem::space(existing, unknown).available;
+SuccessorMap with_successors(std::span<const Material> materials, const BuildOptions& options) {
+  std::vector<Material> open;
+  std::map<Material, bool> needed;
+  for (const Material& material : materials) {
+    material.check(options.variant);
+    if (needed.emplace(material.canonical(), true).second) open.push_back(material.canonical());
   }
-
-  std::string shortage(std::uint64_t needed, std::string_view option) const {
-    if (needed <= free) return "";
-    return fmt::format("this build needs about {} of disk in {}, which has {} free; make room or choose another {}",
-                       format_bytes(needed), folder.string(), format_bytes(free), option);
+  SuccessorMap all;
+  while (!open.empty()) {
+    const Material material = open.back();
+    open.pop_back();
+    std::vector<Material>& successors = all[material];
+    for (const Material& successor : material.successors(options.variant)) {
+      const auto [known, is_new] = needed.try_emplace(successor);
+      if (is_new) known->second = !results_stand_in(successor, options);
+      if (is_new && known->second) open.push_back(successor);
+      if (known->second) successors.push_back(successor);
+    }
   }
-
-  std::filesystem::path folder;
-  dev_t device = 0;
-  std::uint64_t free = 0;
-};
-
-// What an earlier run has saved takes its room already.
-std::uint64_t saved_bytes(const Material& material, const BuildOptions& options) {
-  std::uint64_t bytes = 0;
-  std::error_code error;
-  for (const auto& file : std::filesystem::directory_iterator(work_folder(material, options), error))
-    if (const std::uint64_t size = file.file_size(error); !error) bytes += size;
-  return bytes;
-}
-
-std::string disk_shortage(const Plan& plan, const BuildOptions& options) {
-  std::uint64_t scratch = 0;
-  for (const PlannedTable& table : plan)
-    if (!table.finished())
-      scratch =
-          std::max(scratch, table.needs.scratch - std::min(table.needs.scratch, saved_bytes(table.material, options)));
-  const Disk for_tables(options.dir / name_of(options.variant.rules));
-  const Disk for_scratch(options.scratch.empty() ? for_tables.folder : options.scratch);
-  const std::uint64_t files = total_needs(plan).file;
-  if (for_tables.device == for_scratch.device) return for_tables.shortage(files + scratch, "--dir or --scratch");
-  const std::string lack = for_tables.shortage(files, "--dir");
-  return lack.empty() ? for_scratch.shortage(scratch, "--scratch") : lack;
+  return all;
 }
 
 void read_every_chunk(const TableFile& file, const BuildOptions& options) {
@@ -87,19 +68,21 @@ void read_every_chunk(const TableFile& file, const BuildOptions& options) {
 }  // namespace
 
 Finding examine(const Material& material, const BuildOptions& options, Scrutiny scrutiny) {
-  const std::filesystem::path path = table_path(options.dir, options.variant.rules, options.metric, material);
   Finding found;
   found.result.material = material;
-  // Only the leader looks: NFS would remember for a minute that the name was not there.
+  // NFS remembers for a minute that a name was not there, so only the leader looks.
   if (options.team != nullptr && !options.team->leads()) return found;
-  if (std::error_code error; !std::filesystem::exists(path, error)) return found;
+  for (const TableKind kind : {TableKind::dense, TableKind::packed})
+    if (await_name(table_path(options.dir, options.variant.rules, options.metric, material, kind))) break;
+  const auto path = find_table(options.dir, options.variant.rules, options.metric, material);
+  if (std::error_code error; !path || !std::filesystem::exists(*path, error)) return found;
   try {
-    const TableFile file(path);
+    const TableFile file(*path);
     file.require(options.variant, options.metric, material);
     if (scrutiny == Scrutiny::every_chunk) read_every_chunk(file, options);
     found.result.statistics = file.info().statistics;
     found.result.entries = file.layout().entries();
-    found.result.file_bytes = std::filesystem::file_size(path);
+    found.result.file_bytes = std::filesystem::file_size(*path);
     found.state = Finding::State::finished;
   } catch (const BadTable& error) {
     found.state = Finding::State::bad;
@@ -108,15 +91,16 @@ Finding examine(const Material& material, const BuildOptions& options, Scrutiny 
   return found;
 }
 
+std::vector<Material> in_build_order(std::span<const Material> materials, const BuildOptions& options) {
+  std::vector<Material> order;
+  for (const auto& [material, successors] : with_successors(materials, options)) order.push_back(material);
+  return order;
+}
+
 Plan make_plan(std::span<const Material> materials, const BuildOptions& options) {
-  SuccessorMap all;
-  for (const Material& material : materials) {
-    material.check(options.variant);
-    add_with_successors(material.canonical(), options.variant, all);
-  }
   Plan plan;
   std::map<Material, std::size_t> places;
-  for (const auto& [material, successors] : all) {
+  for (const auto& [material, successors] : with_successors(materials, options)) {
     places[material] = plan.size();
     plan.push_back({material, {}, estimate_needs(material, options), examine(material, options, Scrutiny::attributes)});
     for (const Material& successor : successors) plan.back().successors.push_back(places.at(successor));
@@ -138,14 +122,9 @@ Needs total_needs(const Plan& plan) {
   return total;
 }
 
-std::string shortage(const Plan& plan, const BuildOptions& options) {
-  const std::uint64_t least = total_needs(plan).least_memory;
-  if (least <= options.memory) return disk_shortage(plan, options);
-  const auto neediest = std::ranges::find_if(
-      plan, [&](const PlannedTable& table) { return !table.finished() && table.needs.least_memory == least; });
-  return fmt::format("{} cannot be built in {} of memory; on {} thread{} it needs at least --memory {}",
-                     neediest->material.name(), format_bytes(options.memory), options.threads,
-                     options.threads == 1 ? "" : "s", format_budget(least));
+int busy_threads(const Needs& needs, int most, int ranks) {
+  constexpr std::uint64_t entries_per_busy_thread = 16 << 20;
+  return static_cast<int>(std::clamp<std::uint64_t>(needs.entries / ranks / entries_per_busy_thread, 1, most));
 }
 
 }  // namespace ducktb

@@ -32,13 +32,15 @@ struct PlannedTable {
 
 using Plan = std::vector<PlannedTable>;
 
-// The tables and all that they need, each after its successors. The options are settled.
+// The tables and all that they need, each after its successors. The ranks of a team call these two together.
+std::vector<Material> in_build_order(std::span<const Material> materials, const BuildOptions& options);
+// The options are settled.
 Plan make_plan(std::span<const Material> materials, const BuildOptions& options);
 
 // What the unfinished tables need together: the sums of entries and files, and the greatest of the rest.
 Needs total_needs(const Plan& plan);
 
-// Why the plan cannot be carried out with this memory and disk, in one line; empty if it can.
-std::string shortage(const Plan& plan, const BuildOptions& options);
+// The threads that a table keeps busy on each rank. Any more are better spent on other tables.
+int busy_threads(const Needs& needs, int most, int ranks = 1);
 
 }  // namespace ducktb

@@ -87,7 +87,7 @@ class BuildCommand final : public Command {
       build_tables(materials, build);
       return exit_done;
     }
-    const std::vector<BuildResult> results = build_with_progress(materials, build);
+    const std::vector<BuildResult> results = build_with_progress(materials, build, request_.progress());
     write_output(options.format == Format::json  ? build_results_as_json(results, build)
                  : options.format == Format::tsv ? build_results_as_tsv(results)
                                                  : build_results_as_text(results));

@@ -14,6 +14,8 @@ void BuildRequest::declare(CLI::App& app) {
       ->transform(time_in_seconds());
   app.add_option("--time-limit", limit_seconds_, "Save and exit 75 after this long, as in 90s, 45m or 1:30:00")
       ->transform(time_in_seconds());
+  app.add_option("--progress", progress_, "The form of the progress on standard error (default: text)")
+      ->transform(one_of<ProgressForm>({{"text", ProgressForm::text}, {"json", ProgressForm::json}}));
   app.add_flag("--replace", replace_bad_, "Build anew over a damaged or foreign file");
   app.add_option("--trace", trace_, "Record the time of each task of the plan's last table")
       ->transform(some_path("FILE"));

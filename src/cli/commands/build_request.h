@@ -1,5 +1,10 @@
 #pragma once
 
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "cli/output/build_progress.h"
 #include "cli/table_set.h"
 
 namespace ducktb {
@@ -15,9 +20,11 @@ class BuildRequest {
   };
   // A time limit counts from this call. Throws InputError if no table is asked for.
   Order order(const Options& options) const;
+  ProgressForm progress() const { return progress_; }
 
  private:
   TableSet set_;
+  ProgressForm progress_ = ProgressForm::text;
   Kernel kernel_ = Kernel::rows;
   std::filesystem::path scratch_;
   std::filesystem::path trace_;

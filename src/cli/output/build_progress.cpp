@@ -1,115 +1,131 @@
 #include "cli/output/build_progress.h"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
-#include <cstdio>
-#include <cstdlib>
+#include <map>
+#include <mutex>
 #include <numeric>
+#include <optional>
+#include <utility>
 
 #include "base/units.h"
 #include "builder/builder.h"
-#include "cli/output/streams.h"
+#include "builder/store/saved_work.h"
+#include "builder/watch/progress_file.h"
+#include "cli/output/progress_view.h"
 
 namespace ducktb {
 namespace {
 
-constexpr double terminal_interval_seconds = 0.2;
-constexpr double log_interval_seconds = 10;
-constexpr const char* erase_line = "\r\x1b[K";
+constexpr double seconds_between_notes = 0.25;
 
-bool stderr_can_redraw() {
-  const char* kind = std::getenv("TERM");
-  return ::isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
+// Keeps a forecast, and passes it on to a view and to the tables' progress files.
+class BuildWatcher final : public BuildObserver {
+ public:
+  BuildWatcher(const BuildOptions& options, std::unique_ptr<ProgressView> view)
+      : options_(options), view_(std::move(view)) {}
 
-std::size_t stderr_columns() {
-  winsize size{};
-  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 80;
-}
+  ~BuildWatcher() override {
+    for (const auto& [material, progress] : running_) leave(material);
+  }
 
-std::string describe_progress(const Progress& progress, double changes_per_second) {
-  constexpr std::array<std::string_view, 4> phases{"setting up", "solving", "compressing", "writing"};
-  std::string text(phases[static_cast<std::size_t>(progress.phase)]);
-  if (progress.total > 1) text += fmt::format(" {}%", 100 * progress.done / progress.total);
-  if (progress.phase != Phase::solving) return text;
-  return fmt::format("{}, ply {}, {} scores/s", text, progress.ply, format_count(changes_per_second));
-}
+  void on_plan(const Plan& plan) override {
+    const std::scoped_lock lock(mutex_);
+    forecast_ = Forecast(plan, options_);
+    // A build that was killed just after it named its table has left its note.
+    for (const PlannedTable& table : plan)
+      if (table.finished()) remove_progress_note(table.material, options_);
+  }
 
-std::string describe_tables_left(std::size_t tables) {
-  return tables == 0 ? "" : fmt::format(" ({} more table{} to go)", tables, tables == 1 ? "" : "s");
-}
+  void on_start(const Material& material, std::size_t tables_left) override {
+    const double saved = saved_fraction(work_folder(material, options_)).value_or(0);
+    write_progress_note(material, options_, saved, std::nullopt);
+    const std::scoped_lock lock(mutex_);
+    running_[material] = {};
+    forecast_.start(material, saved, now());
+    const std::string more = fmt::format(" ({} more table{} to go)", tables_left, tables_left == 1 ? "" : "s");
+    view_->tell({BuildEvent::Kind::start, material.name(), "started" + (tables_left == 0 ? "" : more)}, moment());
+  }
+
+  void on_progress(const Material& material, const Progress& progress) override {
+    const std::scoped_lock lock(mutex_);
+    Watched& table = running_[material];
+    table.progress = progress;
+    forecast_.advance(material, progress.fraction);
+    if (is_due(table.noted_at, seconds_between_notes))
+      write_progress_note(material, options_, progress.fraction, forecast_.of_table(material, now()).seconds_left);
+    if (is_due(shown_at_, view_->seconds_between_updates())) view_->update(moment());
+  }
+
+  void on_finish(const BuildResult& result) override {
+    remove_progress_note(result.material, options_);
+    const std::scoped_lock lock(mutex_);
+    running_.erase(result.material);
+    forecast_.finish(result.material);
+    if (result.built)
+      view_->tell(
+          {BuildEvent::Kind::finish, result.material.name(), "finished in " + format_seconds(total_seconds(result))},
+          moment());
+  }
+
+  void on_failure(const Material& material, std::string_view what) override {
+    const std::scoped_lock lock(mutex_);
+    if (running_.erase(material) != 0) leave(material);
+    forecast_.fail(material);
+    view_->tell(
+        {BuildEvent::Kind::failure, material.name(), fmt::format("failed, and what needs it is left out: {}", what)},
+        moment());
+  }
+
+  void on_note(std::string_view text) override {
+    const std::scoped_lock lock(mutex_);
+    view_->tell({BuildEvent::Kind::note, "", std::string(text)}, moment());
+  }
+
+ private:
+  struct Watched {
+    Progress progress;
+    double noted_at = 0;
+  };
+
+  double now() const { return std::chrono::duration<double>(BuildOptions::Clock::now() - began_).count(); }
+
+  bool is_due(double& last, double interval) const {
+    if (now() - last < interval) return false;
+    last = now();
+    return true;
+  }
+
+  BuildMoment moment() const {
+    BuildMoment moment{now(), {}, forecast_.of_set(now()), forecast_.tables_left()};
+    for (const auto& [material, table] : running_)
+      moment.running.push_back({material, table.progress, forecast_.of_table(material, moment.seconds)});
+    return moment;
+  }
+
+  // The note of an unfinished table stays only to show the way to saved work in another folder.
+  void leave(const Material& material) const {
+    std::error_code unknown;
+    if (options_.scratch.empty() || !std::filesystem::exists(work_folder(material, options_), unknown))
+      remove_progress_note(material, options_);
+  }
+
+  const BuildOptions& options_;
+  const BuildOptions::Clock::time_point began_ = BuildOptions::Clock::now();
+  std::mutex mutex_;  // guards the rest
+  std::unique_ptr<ProgressView> view_;
+  Forecast forecast_{{}, options_};
+  std::map<Material, Watched> running_;
+  double shown_at_ = 0;
+};
 
 }  // namespace
 
-ProgressDisplay::ProgressDisplay() : terminal_(stderr_can_redraw()) {}
-
-ProgressDisplay::~ProgressDisplay() {
-  if (terminal_) std::fputs(erase_line, stderr);
-}
-
-void ProgressDisplay::on_start(const Material& material, std::size_t tables_left) {
-  const std::scoped_lock lock(mutex_);
-  running_[material].status = describe_progress({}, 0);
-  tables_left_ = tables_left;
-  if (terminal_)
-    redraw();
-  else
-    print_line(fmt::format("{}: started{}", material.name(), describe_tables_left(tables_left)));
-}
-
-void ProgressDisplay::on_progress(const Material& material, const Progress& progress) {
-  const std::scoped_lock lock(mutex_);
-  Running& table = running_[material];
-  // A resumed build begins with scores that this run did not settle.
-  const std::uint64_t before = std::min(table.shown_changes.value_or(progress.changes), progress.changes);
-  table.shown_changes = before;
-  const double seconds = std::chrono::duration<double>(Clock::now() - table.shown_at).count();
-  if (seconds < (terminal_ ? terminal_interval_seconds : log_interval_seconds)) return;
-  table.status = describe_progress(progress, static_cast<double>(progress.changes - before) / seconds);
-  table.shown_at = Clock::now();
-  table.shown_changes = progress.changes;
-  if (terminal_)
-    redraw();
-  else
-    print_line(fmt::format("{}: {}", material.name(), table.status));
-}
-
-void ProgressDisplay::on_finish(const BuildResult& result) {
-  const std::scoped_lock lock(mutex_);
-  running_.erase(result.material);
-  if (terminal_)
-    redraw();
-  else if (result.built)
-    print_line(fmt::format("{}: finished in {}", result.material.name(), format_seconds(total_seconds(result))));
-}
-
-void ProgressDisplay::on_note(std::string_view text) {
-  const std::scoped_lock lock(mutex_);
-  print_line(text);
-}
-
-void ProgressDisplay::print_line(std::string_view text) {
-  if (terminal_) std::fputs(erase_line, stderr);
-  print_message(text);
-  if (terminal_) redraw();
-}
-
-void ProgressDisplay::redraw() const {
-  std::string line;
-  for (const auto& [material, table] : running_)
-    line += fmt::format("{}{}: {}", line.empty() ? "" : " | ", material.name(), table.status);
-  // A line that wraps cannot be erased.
-  const std::string left = line.empty() ? "" : describe_tables_left(tables_left_);
-  const std::size_t room = stderr_columns() - 1;
-  line = line.substr(0, room > 2 * left.size() ? room - left.size() : room) + left;
-  std::fputs((erase_line + line.substr(0, room)).c_str(), stderr);
-}
-
-std::vector<BuildResult> build_with_progress(std::span<const Material> materials, BuildOptions options) {
-  ProgressDisplay display;
-  options.observer = &display;
+std::vector<BuildResult> build_with_progress(std::span<const Material> materials, BuildOptions options,
+                                             ProgressForm form) {
+  options = settled(options);
+  BuildWatcher watcher(options, form == ProgressForm::json ? make_json_view() : make_text_view());
+  options.observer = &watcher;
   return build_tables(materials, options);
 }
 

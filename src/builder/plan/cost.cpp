@@ -1,0 +1,108 @@
+#include "builder/plan/cost.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+
+namespace ducktb {
+namespace {
+
+struct PhaseNanoseconds {
+  double set_up;
+  double passes;
+  double compressing;
+};
+
+// For an entry of a five-man Duck table, by its pawns. They are the means over all 110 such tables, on Zen 5.
+constexpr std::array<PhaseNanoseconds, 4> five_man_nanoseconds{
+    {{2, 45, 13}, {11, 38, 11}, {98, 50, 11}, {110, 120, 26}}};
+constexpr PhaseNanoseconds orthodox_part{0.45, 0.27, 0.42};
+// By men. Seven are extrapolated.
+constexpr std::array<double, max_table_men + 1> passes_growth{0, 0, 0.7, 0.7, 0.7, 1, 1.6, 2.4};
+// Counting to a capture or a pawn's move makes fewer plies, and fewer different scores.
+constexpr double shallow_metric_part = 0.66;
+// What any table takes, whatever its size.
+constexpr double duck_fixed_seconds = 0.025;
+constexpr double orthodox_fixed_seconds = 0.012;
+
+double usual_value(std::string_view side) {
+  double value = 0;
+  for (const char kind : side.substr(1)) value += is_pawn(kind) ? 1 : kind == 'Q' ? 9 : is_one_of(kind, "BNK") ? 3 : 5;
+  return value;
+}
+
+// The passes take longest where most positions are won, but slowly. Routs and draws settle early.
+double stubbornness(const Material& material) {
+  const double one = usual_value(material.side(white));
+  const double other = usual_value(material.side(black));
+  const double lead = std::abs(one - other);
+  const double defence = std::min(one, other);
+  const bool rout = defence == 0 || lead > 7;
+  const bool drawn = lead < 1 || (lead <= 3 && defence >= 5);
+  return rout ? 0.8 : drawn ? 0.75 : 1.3;
+}
+
+double nanoseconds_an_entry(const Material& material, const BuildOptions& options) {
+  const bool duck = options.variant.has_duck();
+  if (options.kernel == Kernel::reference) return duck ? 12'000 : 6'000;
+  PhaseNanoseconds time = five_man_nanoseconds[std::min(material.pawns(), 3)];
+  time.passes *= passes_growth[material.men()] * stubbornness(material);
+  if (options.metric != Metric::dtm) time.passes *= shallow_metric_part;
+  if (!duck)
+    time = {time.set_up * orthodox_part.set_up, time.passes * orthodox_part.passes,
+            time.compressing * orthodox_part.compressing};
+  const Compression compression = options.metric == Metric::wdl ? Compression::fast : options.compression;
+  if (compression == Compression::best) time.compressing = duck ? 340 : 120;
+  return (time.set_up + time.passes + time.compressing) * (compression == Compression::packed ? 1.6 : 1);
+}
+
+// As a part of a dense file of depth to mate, compressed fast.
+double part_of_dense_file(const BuildOptions& options) {
+  if (options.metric == Metric::wdl) return 0.025;
+  const double depths = options.metric == Metric::dtm ? 1 : shallow_metric_part;
+  if (options.compression == Compression::packed) return depths * (options.variant.has_duck() ? 0.16 : 0.14);
+  return options.compression == Compression::best ? depths * 0.8 : depths;
+}
+
+int ranks_in(const BuildOptions& options) { return options.team != nullptr ? options.team->size() : 1; }
+
+}  // namespace
+
+Cost table_cost(const PlannedTable& table, const BuildOptions& options, double slowness) {
+  const auto entries = static_cast<double>(table.needs.entries);
+  const double fixed = options.variant.has_duck() ? duck_fixed_seconds : orthodox_fixed_seconds;
+  const double core_seconds = slowness * (fixed + entries * nanoseconds_an_entry(table.material, options) * 1e-9);
+  // Amdahl's law, fitted to replays of traced builds: five men gain at most 240 times, and six 1,900 times.
+  const double serial_part = std::min(1.0, 64 / std::sqrt(entries));
+  const double cores = options.threads * ranks_in(options);
+  return {static_cast<std::uint64_t>(static_cast<double>(table.needs.file) * part_of_dense_file(options)), core_seconds,
+          core_seconds * (serial_part + (1 - serial_part) / cores)};
+}
+
+Cost total_cost(const Plan& plan, const BuildOptions& options, double slowness) {
+  Cost total;
+  std::vector<double> chain(plan.size());  // the time until each table is done, if only its successors held it up
+  double busy_seconds = 0;
+  for (std::size_t place = 0; place < plan.size(); ++place) {
+    const PlannedTable& table = plan[place];
+    if (table.finished()) continue;
+    const Cost cost = table_cost(table, options, slowness);
+    total.file_bytes += cost.file_bytes;
+    total.core_seconds += cost.core_seconds;
+    for (const std::size_t successor : table.successors) chain[place] = std::max(chain[place], chain[successor]);
+    chain[place] += cost.wall_seconds;
+    total.wall_seconds = std::max(total.wall_seconds, chain[place]);
+    // Ranks build one table at a time. One process runs tables side by side on the threads that each keeps busy.
+    BuildOptions own = options;
+    if (ranks_in(options) == 1) own.threads = busy_threads(table.needs, options.threads);
+    busy_seconds += table_cost(table, own, slowness).wall_seconds * own.threads / options.threads;
+  }
+  total.wall_seconds = std::max(total.wall_seconds, busy_seconds);
+  return total;
+}
+
+}  // namespace ducktb
