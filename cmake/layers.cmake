@@ -1,13 +1,16 @@
 # ducktb_layer(NAME [USES library...] [EXCEPT regex] [SANITIZE_AT -Og])
 #
 # Makes the library ducktb_NAME of the sources in this folder and below it. It sees only its own headers and those of
-# the layers that it uses: its include path is a folder that holds one link, to this folder.
+# the layers that it uses: its include path is a folder that holds one link, to this folder. EXCEPT leaves out the
+# sources whose paths from here, such as /main.cpp, match.
 function(ducktb_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "EXCEPT;SANITIZE_AT" USES)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  list(TRANSFORM sources PREPEND /)
   if(layer_EXCEPT)
     list(FILTER sources EXCLUDE REGEX "${layer_EXCEPT}")
   endif()
+  list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR})
   add_library(ducktb_${name} STATIC ${sources})
   set_property(GLOBAL APPEND PROPERTY ducktb_layers ducktb_${name})
   target_link_libraries(ducktb_${name} PUBLIC ${layer_USES})

@@ -1,7 +1,9 @@
 # A project of its own, built against an installed ducktb.
 cmake_minimum_required(VERSION 3.20)
-project(best_move LANGUAGES C)
+project(ducktb_examples LANGUAGES C)
 
 find_package(ducktb 1 CONFIG REQUIRED)
-add_executable(best_move best_move.c)
-target_link_libraries(best_move PRIVATE ducktb::ducktb)
+foreach(example best_move root_moves)
+  add_executable(${example} ${example}.c)
+  target_link_libraries(${example} PRIVATE ducktb::ducktb)
+endforeach()

@@ -1,3 +1,10 @@
-ducktb_layer(io USES ducktb_table HDF5::HDF5 PkgConfig::deflate PkgConfig::lz4 Threads::Threads SANITIZE_AT -Og)
+if(DUCKTB_PROGRAM)
+  ducktb_layer(io USES ducktb_table HDF5::HDF5 PkgConfig::deflate PkgConfig::lz4 Threads::Threads SANITIZE_AT -Og)
+elseif(DUCKTB_HDF5)
+  ducktb_layer(io USES ducktb_table HDF5::HDF5 PkgConfig::deflate Threads::Threads EXCEPT "^/(scratch|packed/writing)/")
+else()
+  ducktb_layer(io USES ducktb_table Threads::Threads EXCEPT "^/(hdf5|deflate|scratch|packed/writing)/")
+  target_compile_definitions(ducktb_io PUBLIC DUCKTB_WITHOUT_HDF5)
+endif()
 # A packed table's model must be fitted with the same rounding on every machine.
 target_compile_options(ducktb_io PRIVATE -ffp-contract=off)

@@ -46,7 +46,9 @@ std::unique_ptr<const TableReader> open_reader(const std::filesystem::path& path
                                                std::shared_ptr<OpenFiles> open_files) {
   if (kind == TableKind::packed) return std::make_unique<PackedFile>(path);
   if (kind == TableKind::results) return std::make_unique<ResultsFile>(path);
-  return open_dense_file(path, std::move(open_files));
+  if constexpr (reads_dense_tables) return open_dense_file(path, std::move(open_files));
+  throw BadTable(
+      fmt::format("{} is no packed or results file, and this libducktb was built without HDF5", path.string()));
 }
 
 std::string describe_table(Rules rules, Metric metric, const Material& material) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 #include <set>
+#include <span>
 
 #include "base/text.h"
 #include "io/table_file.h"
@@ -12,7 +13,8 @@
 namespace ducktb {
 namespace {
 
-constexpr std::array kinds_with_depths = {TableKind::dense, TableKind::packed};
+constexpr std::array dense_and_packed = {TableKind::dense, TableKind::packed};
+constexpr auto kinds_with_depths = std::span(dense_and_packed).last(reads_dense_tables ? 2 : 1);
 
 std::string table_suffix(Metric metric, TableKind kind) {
   const std::string counted = metric == Metric::dtm ? "" : '.' + std::string(name_of(metric));

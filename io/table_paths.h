@@ -15,6 +15,12 @@ namespace ducktb {
 // Metric::wdl alone has results files, and no others.
 enum class TableKind : std::uint8_t { dense, packed, results };
 
+#ifdef DUCKTB_WITHOUT_HDF5
+constexpr bool reads_dense_tables = false;  // they are then not even found
+#else
+constexpr bool reads_dense_tables = true;
+#endif
+
 // Where new tables go: DIR/RULES, unless there is none and DIR itself holds tables of these rules.
 std::filesystem::path table_folder(const std::filesystem::path& dir, Rules rules);
 

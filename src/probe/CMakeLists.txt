@@ -1,2 +1,2 @@
-ducktb_layer(probe USES ducktb_kernels ducktb_io EXCEPT "/probe/api/[^/]*$")
+ducktb_layer(probe USES ducktb_kernels ducktb_io EXCEPT "^/api/")
 add_subdirectory(api)

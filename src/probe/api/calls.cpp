@@ -29,11 +29,12 @@ ducktb_status fail_on_null() { return fail(DUCKTB_BAD_ARGUMENT, "an argument is 
 
 ducktb_status fail_on_missing(const MissingMaterial& missing) {
   return guarded([&] {
+    const bool must_pack = !reads_dense_tables && missing.metric != Metric::wdl;
     return fail(
         DUCKTB_MISSING_TABLE,
-        fmt::format("the table {0} is missing; build it with: ducktb build {0} --rules {1} --metric {2} --dir {3}",
+        fmt::format("the table {0} is missing; build it with: ducktb build {0} --rules {1} --metric {2}{3} --dir {4}",
                     missing.material.name(), name_of(missing.variant.rules), name_of(missing.metric),
-                    quoted_for_shell(missing.dir.string())));
+                    must_pack ? " --compression packed" : "", quoted_for_shell(missing.dir.string())));
   });
 }
 
