@@ -82,9 +82,8 @@ std::optional<Label> CodedChunk::corrected(Label predicted, std::size_t rank) co
   return std::nullopt;
 }
 
-std::optional<Entry> CodedChunk::entry(Index index) const {
+std::optional<Entry> CodedChunk::entry(Index index, const Position& men) const {
   if (!sound_) return std::nullopt;
-  const Position men = coding_.layout.men_at(index);
   const Squares squares = squares_of(men);
   const Bitboard occupied = men.occupied();
   unsigned at = 0;

@@ -37,7 +37,8 @@ class CodedChunk {
   CodedChunk(const Coding& coding, ByteSpan bytes);
 
   // `index` is that of a position in this chunk. It allocates nothing.
-  std::optional<Entry> entry(Index index) const;
+  std::optional<Entry> entry(Index index) const { return entry(index, coding_.layout.men_at(index)); }
+  std::optional<Entry> entry(Index index, const Position& men) const;
   std::optional<Chunk> chunk(Index number) const;
 
  private:

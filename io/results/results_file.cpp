@@ -37,6 +37,8 @@ results::CodedChunk ResultsFile::checked(Index chunk) const {
   const std::uint64_t start = number_at(&starts_[word * chunk]);
   const std::uint64_t end = number_at(&starts_[word * (chunk + 1)]);
   if (end > chunks_.size() || start > end || end - start < word) reject_chunk(chunk);
+  // A probe mostly waits for memory, so it asks for all the lines at once.
+  for (std::uint64_t line = start; line < end + 63; line += 64) __builtin_prefetch(chunks_.data() + line);
   const ByteSpan coded = chunks_.subspan(start, end - start - word);
   if (stored_results_checksum(coded, chunk) != number_at(&chunks_[end - word])) reject_chunk(chunk);
   return {coding_, coded};
@@ -50,7 +52,9 @@ Chunk ResultsFile::read_chunk(Index chunk) const {
 
 Entry ResultsFile::entry(Index index) const {
   const Index chunk = index >> layout_.chunk_bits();
-  const std::optional<Entry> found = checked(chunk).entry(index);
+  __builtin_prefetch(&starts_[sizeof(std::uint64_t) * chunk]);
+  const Position men = layout_.men_at(index);
+  const std::optional<Entry> found = checked(chunk).entry(index, men);
   if (!found) reject_chunk(chunk);
   return *found;
 }
