@@ -95,6 +95,9 @@ TEST_F(ReadingGames, ABadGameDoesNotSpoilTheNext) {
     const std::vector<GameReview> reviews = review_all(bad + '\n' + sample_game("short.pgn"));
     ASSERT_EQ(reviews.size(), 2) << reason;
     EXPECT_THAT(reviews[0].error, HasSubstr(reason));
+    if (!reviews[0].positions.empty()) {
+      EXPECT_EQ(review_one(review_as_pgn(reviews[0])).error, "") << reason;
+    }
     EXPECT_EQ(end_of(reviews[1]), short_end) << reason;
   }
 }

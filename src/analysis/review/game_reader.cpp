@@ -245,7 +245,9 @@ void GameReader::add_note(std::string_view note) {
 }
 
 void GameReader::fail(std::string reason) {
-  if (game_.error.empty()) game_.error = std::move(reason);
+  if (!game_.error.empty()) return;
+  game_.error = std::move(reason);
+  if (depth_ > 0 && !game_.moves.empty()) game_.moves.back().variations.clear();  // the last is left open
 }
 
 }  // namespace ducktb
