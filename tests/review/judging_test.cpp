@@ -137,12 +137,10 @@ TEST_F(JudgingTurns, ReadsOurOwnExport) {
   }
 }
 
-TEST_F(JudgingTurns, ThePageGetsItsFirstGames) {
-  const std::string game = "[White \"M\xFCller\"]\n" + sample_game("short.pgn");
-  const auto json = nlohmann::json::parse(review_json(game + game + game, tables, Rules::duck, 2));
-  EXPECT_EQ(json["games"].size(), 2);
-  EXPECT_EQ(json["more"], true);
-  EXPECT_THROW(review_json("Hello, world", tables, Rules::duck, 2), InputError);
+TEST_F(JudgingTurns, NamesStayText) {
+  const GameReview review = review_one("[White \"M\xFCller\"]\n[Black \"\"]\n" + sample_game("short.pgn"));
+  EXPECT_EQ(nlohmann::json::parse(review_as_json(review))["tags"]["White"], "M\uFFFDller");
+  EXPECT_THAT(review_as_text(review_one("\n[White \"\x1b[2J\"] 1. e4")), HasSubstr("Game 1:  [2J - ?"));
 }
 
 }  // namespace

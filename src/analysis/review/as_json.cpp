@@ -1,10 +1,6 @@
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
-#include <utility>
 
 #include "analysis/review/review.h"
-#include "base/error.h"
 #include "chess/fen.h"
 #include "chess/notation.h"
 
@@ -63,16 +59,6 @@ std::string review_as_json(const GameReview& review) {
   for (std::size_t ply = 0; ply < review.positions.size(); ++ply)
     json["positions"].push_back(reviewed_position_json(*review.variant, ply, review.positions[ply]));
   return json.dump(-1, ' ', false, ReviewJson::error_handler_t::replace);
-}
-
-std::string review_json(std::string_view bytes, const ReviewTables& tables, Rules rules, std::size_t most_games) {
-  GameReader reader(LineReader::of_bytes(bytes, GameReader::most_line_bytes));
-  std::optional<WrittenGame> written = reader.next();
-  if (!written) throw InputError("there is no game in this text: give PGN or PGN4");
-  std::string games;
-  for (std::size_t number = 1; written && number <= most_games; ++number, written = reader.next())
-    games += (number > 1 ? "," : "") + review_as_json(review_game(std::move(*written), number, tables, rules));
-  return fmt::format(R"({{"games":[{}],"more":{}}})", games, written.has_value());
 }
 
 }  // namespace ducktb

@@ -60,8 +60,8 @@ std::string notes_on_turn(const GameReview& review, std::size_t ply, bool keep_v
     if (judgement->fault != Fault::none) notes.insert(0, grade == Grade::thrown ? "$4 " : "$6 ");
     notes += ' ' + as_comment(judgement_in_words(*review.variant, position, *known, *judgement));
     if (judgement->better)
-      notes +=
-          fmt::format(" ({} {})", move_number_label(position), to_san(*review.variant, position, *judgement->better));
+      notes += fmt::format(" ({} {})", move_number_label(position),
+                           pgn_san(*review.variant, review.positions[0].position, position, *judgement->better));
   }
   return keep_variations ? notes + ' ' + written.variations : notes;
 }
@@ -81,7 +81,7 @@ std::string move_section(const GameReview& review) {
     if (!played) break;
     if (needs_number || position.to_move == white) text += ' ' + move_number_label(position);
     const std::string notes = notes_on_turn(review, ply, keep_variations);
-    text += ' ' + to_san(*review.variant, position, *played) + ' ' + notes;
+    text += ' ' + pgn_san(*review.variant, review.positions[0].position, position, *played) + ' ' + notes;
     needs_number = !trimmed(notes).empty();
   }
   if (!review.error.empty()) {

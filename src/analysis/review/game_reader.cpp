@@ -135,7 +135,8 @@ bool GameReader::next_line() {
   replace_each(line_.text, "\u00A0", " ");
   replace_each(line_.text, "\uFEFF", " ");
   rest_ = line_.text;
-  if (has_begun() && (game_bytes_ += rest_.size() + 1) > most_game_bytes) fail("the game is longer than 4 MiB");
+  if (has_begun()) game_bytes_ += rest_.size() + 1;
+  if (game_bytes_ > most_game_bytes) fail("the game is longer than 4 MiB");
   return true;
 }
 

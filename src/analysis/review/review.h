@@ -52,7 +52,4 @@ std::string review_as_tsv(const GameReview& review, Metric metric);
 std::string review_as_json(const GameReview& review);
 std::string review_as_pgn(const GameReview& review);
 
-// {"games": [...], "more": false} for the first games of a file's bytes. Throws InputError if it holds none.
-std::string review_json(std::string_view bytes, const ReviewTables& tables, Rules rules, std::size_t most_games);
-
 }  // namespace ducktb
