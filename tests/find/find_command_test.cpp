@@ -70,6 +70,21 @@ TEST(FindCommand, GivesTheSameFromPackedTables) {
   }
 }
 
+TEST(FindCommand, GivesResultsWithoutPliesFromResultsTables) {
+  const char* dir = DUCKTB_SOURCE_DIR "/tests/data/results-1";
+  const auto run_on_results = [dir](Arguments arguments, std::string_view input = {}) {
+    arguments.insert(arguments.end(), {"--metric", "wdl", "--dir", dir});
+    return run_ducktb(arguments, input);
+  };
+  for (const char* filter : {"--duck-decides", "--zugzwang"})
+    EXPECT_EQ(run_on_results({"find", "KRvK", filter, "--count"}).out,
+              run_on_three_men({"find", "KRvK", filter, "--count"}).out);
+  const std::string rows = run_on_results({"find", "KRvK", "--sample", "300", "--format", "tsv"}).out;
+  EXPECT_THAT(rows, HasSubstr("\twin\t\t"));
+  EXPECT_EQ(run_on_results({"probe", "--format", "tsv"}, rows).out, rows);
+  EXPECT_THAT(run_on_results({"find", "KRvK", "--plies", "3"}).err, HasSubstr("no plies"));
+}
+
 TEST(FindCommand, RefusesBadFiltersBeforeAnyOutput) {
   const std::vector<std::pair<Arguments, std::string>> cases = {{{"--plies", "9-3"}, "write 3-9"},
                                                                 {{"--plies", "deep"}, "not a range of plies"},
