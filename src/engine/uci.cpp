@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "builder/plan/cure.h"
 #include "chess/notation.h"
 #include "engine/advisor.h"
 #include "engine/protocol.h"
@@ -120,7 +121,7 @@ class UciProtocol final : public Protocol {
       if (!game_) throw InputError("no legal position is set");
       think(request);
     } catch (const Error& error) {
-      inform(fmt::format("no move from the tables: {}", error.what()));
+      inform(fmt::format("no move from the tables: {}", with_cure(error)));
     }
     if (!request.waits) release_move();
   }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "builder/plan/cure.h"
 #include "chess/notation.h"
 #include "engine/advisor.h"
 #include "engine/protocol.h"
@@ -191,7 +192,7 @@ class XBoardProtocol final : public Protocol {
       return advisor_.advise(game(), every_move);
     } catch (const Error& error) {
       // Analysis follows every move, so there a pop-up would be a nuisance.
-      say_(fmt::format("{} No move from the tables: {}", analysing_ ? "1 0 0 0" : "tellusererror", error.what()));
+      say_(fmt::format("{} No move from the tables: {}", analysing_ ? "1 0 0 0" : "tellusererror", with_cure(error)));
       return std::nullopt;
     }
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <utility>
 
 #include "base/error.h"
@@ -151,7 +152,7 @@ class Ranker::Root {
   Placement after(const Move& move) const {
     const Position men = play(ranker_.variant(), position_, move);
     const bool converts = resets_count(Metric::dtc, move) && men.has_both_kings();
-    return {ranker_, converts ? ranker_.shelf_for(men) : shelf_, men};
+    return {ranker_, converts ? smaller_shelf(men) : shelf_, men};
   }
 
   RankedMove rated(const Turn& turn, const Rating& after) const {
@@ -202,9 +203,25 @@ class Ranker::Root {
   }
 
  private:
+  // To learn that a table is missing takes system calls, so each material is looked for once.
+  Shelf smaller_shelf(const Position& men) const {
+    const auto [known, is_new] = smaller_shelves_.try_emplace(Material::of(men));
+    Shelf& shelf = known->second;
+    if (!is_new) return shelf;
+    shelf = ranker_.shelf_for(men);
+    const Tablebase* dtz = shelf_[slot_of(Metric::dtz)];
+    if (dtz == nullptr || men.size > max_table_men) return shelf;
+    if (const Tablebase& stand_in = after_conversion(*dtz, men); &stand_in != dtz) {
+      shelf[slot_of(Metric::dtz)] = nullptr;
+      shelf[slot_of(Metric::wdl)] = &stand_in;
+    }
+    return shelf;
+  }
+
   const Ranker& ranker_;
   const Position& position_;
   Shelf shelf_;
+  mutable std::map<Material, Shelf> smaller_shelves_;
 };
 
 Ranker::Ranker(std::initializer_list<const Tablebase*> tables) : variant_(&(*tables.begin())->variant()) {

@@ -55,8 +55,16 @@ void add_rating(LichessJson& json, const Variant& variant, const Position& posit
   json["category"] = name_of(dead ? Category::draw : category);
 }
 
+// An ordered object copies all that it holds whenever it grows.
+LichessJson roomy_object() {
+  constexpr std::size_t most_fields = 15;
+  LichessJson json = LichessJson::object();
+  json.get_ref<LichessJson::object_t&>().reserve(most_fields);
+  return json;
+}
+
 LichessJson turn_names(const Variant& variant, const Position& position, const Turn& turn) {
-  LichessJson json;
+  LichessJson json = roomy_object();
   json["uci"] = to_uci(turn);
   json["san"] = to_san(variant, position, turn);
   return json;
@@ -67,7 +75,7 @@ LichessJson turn_names(const Variant& variant, const Position& position, const T
 std::string probe_json(const Ranker& ranker, const Position& position) {
   const Variant& variant = ranker.variant();
   const auto [rating, moves] = ranker.rank(position);
-  LichessJson json;
+  LichessJson json = roomy_object();
   // With such a clock a draw could have been claimed before the last move, even if that one mated.
   add_rating(json, variant, position, rating,
              position.clock > fifty_move_plies ? after_claim(rating.category) : rating.category);
@@ -88,7 +96,7 @@ std::string mainline_json(const Ranker& ranker, const Position& position) {
   Game game(ranker.variant(), position);
   const std::vector<RankedMove> line =
       ranker.requiring(rating.dtz ? Metric::dtz : Metric::dtm).play_out(game, rating.dtz ? Aim::zeroing : Aim::mate);
-  LichessJson json;
+  LichessJson json = roomy_object();
   add_depths(json, rating);
   LichessJson& steps = json["mainline"] = LichessJson::array();
   for (std::size_t ply = 0; ply < line.size(); ++ply) {

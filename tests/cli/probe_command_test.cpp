@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "../support/results_tables.h"
 #include "cli_support.h"
 
 namespace ducktb::testing {
@@ -110,7 +111,7 @@ TEST(ProbeBatch, ReadsFilesAsWindowsAndSpreadsheetsSaveThem) {
   const std::string crlf = "FEN\r\n" + queen_fen + "\r\n" + queen_fen + "\r\n";
   for (const std::string& input :
        Fields{crlf, "\xEF\xBB\xBF" + crlf, "\xFF\xFE" + utf16(crlf, false), "\xFE\xFF" + utf16(crlf, true),
-              utf16(plain, false), queen_fen + '\r' + queen_fen,
+              utf16(plain, false), queen_fen + '\r' + queen_fen, "```csv\n" + plain + "```\n",
               "sep=;\n\"id\";\"fen\"\n1;\"" + queen_fen + "\"\n;;\n2;" + queen_fen + ";x\n"}) {
     const ProgramResult result = tsv_batch(input);
     EXPECT_EQ(result.out, expected) << input;
@@ -161,6 +162,19 @@ TEST(ProbeBatch, FollowsATableThatIsReplaced) {
     done)";
   EXPECT_THAT(lines_of(run_program({"bash", "-c", script, ducktb_program, dir.path()}).out),
               ElementsAre(::testing::ContainsRegex("\twin\t[23].\t"), HasSubstr("\twin\t15\t")));
+}
+
+TEST(ProbeBatch, ResultsTablesLeaveThePliesEmpty) {
+  const TempDir dir;
+  write_three_men_results(dir.path(), Rules::duck);
+  const auto results = [&](const char* format, const std::string& fens) {
+    return run_ducktb({"probe", "--metric", "wdl", "--dir", dir.path(), "--format", format}, fens).out;
+  };
+  EXPECT_THAT(lines_of(results("tsv", queen_fen + "\n4k3/8/8/8/4*3/8/8/3QK3 b\n")),
+              ElementsAre(StartsWith(queen_fen + "\twin\t\t"), HasSubstr("\tloss\t\te8")));
+  const auto json = nlohmann::json::parse(results("json", queen_fen));
+  EXPECT_EQ(json["plies"], nullptr);
+  EXPECT_EQ(json["verdict"], "White wins");
 }
 
 TEST(ProbeBatch, AnswersBeforeTheInputEnds) {

@@ -1,3 +1,4 @@
+#include "../support/results_tables.h"
 #include "../support/run_program.h"
 #include "chess/game.h"
 #include "conversation.h"
@@ -116,6 +117,16 @@ TEST(Uci, FollowsACustomPieceThatComesLaterAndIsReplaced) {
   EXPECT_EQ(as_rook, Conversation("uci")("position fen 4k3/8/8/8/4*3/8/8/3RK3 w\ngo"));
   build("X=Q");
   EXPECT_THAT(say("go")[0], HasSubstr("score mate 7 "));
+}
+
+TEST(Uci, PlaysByResultsTablesAlone) {
+  const TempDir dir;
+  write_three_men_results(dir.path(), Rules::orthodox);
+  Conversation say(uci_chess, dir.path());
+  // A pawn move would let the black king take the opposition.
+  const Fields lines = say("position fen 8/8/4k3/8/8/4K3/4P3/8 w\ngo");
+  EXPECT_THAT(lines, ElementsAre(HasSubstr("no depths"), HasSubstr("score cp 19"), StartsWith("bestmove e3")));
+  EXPECT_EQ(say("position fen k7/8/1K6/8/8/8/8/7R w\ngo").back(), "bestmove h1h8");
 }
 
 TEST(Uci, PlaysByDtzWhenTheFastestWinComesTooLate) {

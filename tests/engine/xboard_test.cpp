@@ -103,7 +103,7 @@ TEST(XBoard, ClaimsResults) {
 TEST(XBoard, NeverInventsAMove) {
   Conversation say("xboard\nnew");
   EXPECT_THAT(say("usermove e2e4"), ElementsAre(StartsWith("tellusererror No move from the tables: too many men")));
-  EXPECT_THAT(say("setboard 4k3/8/8/8/8/8/8/QQQQK3 w\ngo"), ElementsAre(HasSubstr("ducktb build KQQQQvK")));
+  EXPECT_THAT(say("setboard 4k3/8/8/8/8/8/8/QQQQK3 w\ngo"), ElementsAre(HasSubstr(" build KQQQQvK")));
   EXPECT_THAT(say("setboard 4k3/8/8/8/8/8/8/R3K3 w Q\ngo"), ElementsAre(HasSubstr("castling rights")));
   EXPECT_THAT(say("setboard 8/8 w\ngo"), ElementsAre(HasSubstr("Illegal position"), HasSubstr("no legal position")));
   EXPECT_THAT(say("variant shogi\nfly"), ElementsAre(HasSubstr("not a variant"), "Error (unknown command): fly"));

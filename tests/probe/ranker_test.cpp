@@ -2,9 +2,11 @@
 
 #include "../support/made_up_table.h"
 #include "../support/random_positions.h"
-#include "../support/tables.h"
+#include "../support/results_tables.h"
+#include "../support/temp_dir.h"
 #include "chess/fen.h"
-#include "probe/value.h"
+#include "probe/best_moves.h"
+#include "probe/tables_at_hand.h"
 
 namespace ducktb::testing {
 namespace {
@@ -82,6 +84,23 @@ TEST_P(FiftyMoveRule, EveryWinIsWonAndEveryCursedOneDrawn) {
     slow_wins += decided && std::ssize(line) > value_of(dtm, position).plies() ? 1 : 0;
   });
   EXPECT_GT(slow_wins, 0);
+}
+
+TEST_P(FiftyMoveRule, ResultsAreRightOrSayMaybeAndServeBelowADtzTable) {
+  const TempDir dir;
+  write_three_men_results(dir.path(), variant.rules);
+  std::filesystem::copy(dtz.table({"KP", "K"}).path(), table_path(dir.path(), variant.rules, Metric::dtz, {"KP", "K"}));
+  const TablesAtHand few({dir.path()}, variant, Tablebase::default_cache_bytes);
+  for_late_positions(300, [&](Position position) {
+    if (Material::of(position).pawns() > 0) {
+      EXPECT_EQ(best_turn(few.dtz, position).value().score, value_of(dtz, position));
+      EXPECT_EQ(value_of(few.dtz, position), value_of(dtz, position));
+    }
+    const Category late = Ranker{&few.wdl}.rate(position).category;
+    EXPECT_TRUE(is_maybe(late) || late == truth(position)) << name_of(late);
+    position.clock = 0;
+    EXPECT_EQ(Ranker{&few.wdl}.rank(position).moves.at(0).category, truth(position));
+  });
 }
 
 TEST_P(FiftyMoveRule, APositionWithCastlingRightsIsUnknown) {

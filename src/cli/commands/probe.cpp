@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/line_reader.h"
 #include "base/text.h"
+#include "builder/plan/cure.h"
 #include "chess/fen.h"
 #include "chess/fen_fields.h"
 #include "cli/arguments.h"
@@ -100,7 +101,7 @@ class Prober {
     } catch (const Stopped&) {
       throw;
     } catch (const Error& error) {
-      print_error(line, error.what());
+      print_error(line, with_cure(error));
       return std::nullopt;
     }
   }

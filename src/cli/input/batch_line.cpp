@@ -24,7 +24,8 @@ bool can_be_field(std::string_view column, std::size_t field, bool parted_alread
 
 bool holds_no_position(std::string_view line) {
   const std::size_t first = line.find_first_not_of(" \t,;\"`\x1a");
-  return first == std::string_view::npos || line[first] == '#' || line.starts_with("sep=");
+  return first == std::string_view::npos || line[first] == '#' || line.starts_with("sep=") ||
+         (line.starts_with("```") && !looks_like_board(line));
 }
 
 bool is_header(std::string_view line) {

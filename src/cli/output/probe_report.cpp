@@ -76,8 +76,10 @@ ProbeReport make_probe_report(const TablesAtHand& tables, const Position& positi
     if (report.best && (request.full || move))
       report.duck_map = ranker.rate_duck_squares(position, move.value_or(report.best->move));
   }
-  // Playing the line out costs as much as a hundred probes, so a brief report does it only for a running clock.
-  if (request.full || request.line || (position.clock > 0 && position.clock + report.score.plies() > fifty_move_plies))
+  // Playing the line out costs as much as a hundred probes, so it is done only for a running clock, unless the report
+  // has a place for what it finds.
+  const bool late = position.clock > 0 && position.clock + report.score.plies() > fifty_move_plies;
+  if (late || request.line || (request.full && request.format == Format::json))
     report.passes_fifty_moves = line_passes_fifty_moves(report, chosen);
   if (request.line && move && request.format == Format::tsv) {
     report.line = best_line(chosen, play(report.variant, position, report.best.value()));
