@@ -7,7 +7,7 @@ _ducktb_tables() {
   for ((i = 2; i < COMP_CWORD; i++)); do
     if [[ ${COMP_WORDS[i - 1]} == --dir ]]; then dir=${COMP_WORDS[i]}; fi
   done
-  for file in "$dir"/*/*.h5; do
+  for file in "$dir"/{,*/}*.{h5,dtp,wdl}; do
     if [[ -f $file ]]; then file=${file##*/} && echo "${file%%.*}"; fi
   done
 }
@@ -29,7 +29,10 @@ _ducktb() {
       if [[ $shape == *'|'* ]]; then choices=${shape//|/ }; fi
     elif [[ $word == -* ]]; then
       choices=$(sed -n 's/^  \(-h,\)\{0,1\}\(--[a-z-]*\).*/\2/p' <<<"$help")
+    elif [[ $help == *$'\n  FILE'* ]]; then
+      compopt -o default 2>/dev/null
     elif [[ $help == *$'\n  MATERIAL'* ]]; then
+      compopt -o default 2>/dev/null  # if no material begins so, a path may
       choices=$(_ducktb_tables | grep -x '[A-Zv]*' | sort -u)
     fi
   fi

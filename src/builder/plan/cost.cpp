@@ -25,6 +25,7 @@ constexpr PhaseNanoseconds orthodox_part{0.45, 0.27, 0.42};
 constexpr std::array<double, max_table_men + 1> passes_growth{0, 0, 0.7, 0.7, 0.7, 1, 1.6, 2.4};
 // Counting to a capture or a pawn's move makes fewer plies, and fewer different scores.
 constexpr double shallow_metric_part = 0.66;
+constexpr double result_bits = 0.2;  // for an entry
 // What any table takes, whatever its size.
 constexpr double duck_fixed_seconds = 0.025;
 constexpr double orthodox_fixed_seconds = 0.012;
@@ -60,12 +61,12 @@ double nanoseconds_an_entry(const Material& material, const BuildOptions& option
   return (time.set_up + time.passes + time.compressing) * (compression == Compression::packed ? 1.6 : 1);
 }
 
-// As a part of a dense file of depth to mate, compressed fast.
-double part_of_dense_file(const BuildOptions& options) {
-  if (options.metric == Metric::wdl) return 0.025;
-  const double depths = options.metric == Metric::dtm ? 1 : shallow_metric_part;
-  if (options.compression == Compression::packed) return depths * (options.variant.has_duck() ? 0.16 : 0.14);
-  return options.compression == Compression::best ? depths * 0.8 : depths;
+// The table's needs give the size of a dense file of depth to mate, compressed fast.
+double file_bytes_of(const Needs& needs, const BuildOptions& options) {
+  if (options.metric == Metric::wdl) return (5 << 10) + static_cast<double>(needs.entries) * result_bits / 8;
+  const double dense = static_cast<double>(needs.file) * (options.metric == Metric::dtm ? 1 : shallow_metric_part);
+  if (options.compression == Compression::packed) return dense * (options.variant.has_duck() ? 0.16 : 0.14);
+  return options.compression == Compression::best ? dense * 0.8 : dense;
 }
 
 int ranks_in(const BuildOptions& options) { return options.team != nullptr ? options.team->size() : 1; }
@@ -79,7 +80,7 @@ Cost table_cost(const PlannedTable& table, const BuildOptions& options, double s
   // Amdahl's law, fitted to replays of traced builds: five men gain at most 240 times, and six 1,900 times.
   const double serial_part = std::min(1.0, 64 / std::sqrt(entries));
   const double cores = options.threads * ranks_in(options);
-  return {static_cast<std::uint64_t>(static_cast<double>(table.needs.file) * part_of_dense_file(options)), core_seconds,
+  return {static_cast<std::uint64_t>(file_bytes_of(table.needs, options)), core_seconds,
           core_seconds * (serial_part + (1 - serial_part) / cores)};
 }
 

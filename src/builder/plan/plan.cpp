@@ -61,7 +61,7 @@ void read_every_chunk(const TableFile& file, const BuildOptions& options) {
   const bool may_stop = options.stop != nullptr && (options.team == nullptr || options.team->size() == 1);
   parallel_for(file.layout().chunks(), [&](std::size_t chunk) {
     if (may_stop && *options.stop) throw Stopped(fmt::format("stopped while checking {}", file.path().string()));
-    file.read_chunk(chunk);
+    file.check_chunk(chunk);
   });
 }
 
