@@ -1,7 +1,7 @@
 #include "io/packed/block_coder.h"
 
 #include <cstdlib>
-#include <vector>
+#include <utility>
 
 #include "io/packed/interview.h"
 #include "io/packed/range_coder.h"
@@ -13,7 +13,8 @@ namespace {
 template <class RangeCoder>
 class Predictor {
  public:
-  Predictor(const Model& model, RangeCoder& coder) : weights_(model.weights.data()), coder_(coder) {}
+  Predictor(const Model& model, RangeCoder coder) : weights_(model.weights.data()), coder_(std::move(coder)) {}
+  RangeCoder& coder() { return coder_; }
 
   void begin_row() { row_ = Lanes{}; }
   void begin_entry() { entry_ = row_; }
@@ -39,7 +40,7 @@ class Predictor {
   }
 
   const Model::Weights* weights_;
-  RangeCoder& coder_;
+  RangeCoder coder_;
   Lanes row_{};
   Lanes entry_{};
 };
@@ -67,17 +68,16 @@ void keep_row(const Scene& scene, unsigned decided_code, const Cell* cells, std:
   }
 }
 
-template <class RangeCoder, class Truth>
-Values code_block(const Model& model, const Scenery& scenery, Index first, std::size_t entries, RangeCoder& coder,
-                  Truth truth) {
-  std::vector<Cell> cells(block_entries(scenery.layout()));
+template <class RangeCoder, class TruthsOf>
+Values code_block(const Model& model, const Scenery& scenery, Index first, std::size_t entries,
+                  Predictor<RangeCoder>& predictor, TruthsOf truths_of) {
+  Cells cells(entries);
   Values values;
   values.reset(entries);
-  Predictor predictor(model, coder);
   for (std::size_t row = 0; row < entries; row += 64) {
     const Scene scene = scenery.scene(first + row);
-    Interview(predictor, scene, model.distances, scenery.has_duck()).run(cells, row, truth);
-    keep_row(scene, code::of(scenery.decided_entry().score), &cells[row], row, values);
+    Interview(predictor, scene, model.distances, scenery.has_duck()).run(cells.at(row), truths_of(row));
+    keep_row(scene, code::of(scenery.decided_entry().score), cells.at(row), row, values);
   }
   return values;
 }
@@ -85,15 +85,15 @@ Values code_block(const Model& model, const Scenery& scenery, Index first, std::
 }  // namespace
 
 CodedBlock encode_block(const Model& model, const Scenery& scenery, Index first, const Chunk& chunk) {
-  RangeEncoder encoder;
-  const auto truth = [&, start = first % chunk.shape().entries](std::size_t offset) { return chunk[start + offset]; };
-  Values values = code_block(model, scenery, first, block_entries(scenery.layout()), encoder, truth);
-  return {encoder.finish(), std::move(values)};
+  Predictor encoder(model, RangeEncoder());
+  const auto truths_of = [&](std::size_t row) { return Truths(chunk, first % chunk.shape().entries + row); };
+  Values values = code_block(model, scenery, first, block_entries(scenery.layout()), encoder, truths_of);
+  return {encoder.coder().finish(), std::move(values)};
 }
 
 Values decode_block(const Model& model, const Scenery& scenery, Index first, std::size_t entries, ByteSpan bytes) {
-  RangeDecoder decoder(bytes);
-  return code_block(model, scenery, first, entries, decoder, [](std::size_t /*offset*/) { return Entry(); });
+  Predictor decoder(model, RangeDecoder(bytes));
+  return code_block(model, scenery, first, entries, decoder, [](std::size_t /*row*/) { return Truths(); });
 }
 
 }  // namespace ducktb::packed

@@ -1,15 +1,21 @@
 #pragma once
 
+#include <algorithm>
+
 #include "base/bytes.h"
 #include "io/packed/model.h"
 #include "io/packed/scenery.h"
 #include "table/chunk.h"
 
-// A block is a run of entries that is coded by itself: the last two men on all their squares.
+// A block is a run of entries that is coded by itself: as a rule, the last two men on all their squares.
 
 namespace ducktb::packed {
 
-inline int block_bits(const Layout& layout) { return std::min(12, layout.chunk_bits()); }
+// With five men and no pawn a best move touches some hundreds of blocks, so they are smaller. That costs them up to
+// 6 % in size, which would be more with pawns, and matters more than time with six men.
+inline int block_bits(const Layout& layout) {
+  return std::min(layout.pawns() == 0 && layout.pieces() == 3 ? 10 : 12, layout.chunk_bits());
+}
 inline Index block_entries(const Layout& layout) { return Index{1} << block_bits(layout); }
 
 struct CodedBlock {

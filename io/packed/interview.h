@@ -6,6 +6,7 @@
 #include "io/packed/features.h"
 #include "io/packed/neighbours.h"
 #include "io/packed/scenery.h"
+#include "io/packed/truths.h"
 
 namespace ducktb::packed {
 
@@ -20,32 +21,31 @@ template <class Respondent>
 class Interview {
  public:
   Interview(Respondent& respondent, const Scene& scene, const Distances& distances, bool duck)
-      : respondent_(respondent), scene_(scene), distances_(distances), last_(scene.men - 1), duck_(duck) {
-    for (int neighbour = 0; neighbour < neighbour_count; ++neighbour)
-      shifts_[neighbour] = static_cast<std::int16_t>((distances[neighbour] + (distances[neighbour] + 32) / 64) % 64);
+      : respondent_(respondent), scene_(scene), last_(scene.men - 1), duck_(duck) {
+    for (int neighbour = 0; neighbour < neighbour_count; ++neighbour) {
+      const int distance = distances[neighbour];
+      offsets_[neighbour] = -distance;
+      shifts_[neighbour] = static_cast<std::int16_t>((distance + (distance + 32) / 64) % 64);
+    }
     for (int man = 0; man < last_; ++man) place(man, scene.squares[man]);
   }
 
-  // Fills the 64 cells from `first` on. truth(offset) gives an entry of the block.
-  template <class Truth>
-  void run(std::span<Cell> cells, std::size_t first, Truth truth) {
+  // Fills the 64 cells from `cell` on.
+  void run(Cell* cell, const Truths& truths) {
     respondent_.begin_row();
     for (int man = 0; man < last_; ++man) {
       respondent_.tell_of_row(feature(group::man_square + man, scene_.squares[man]));
       respondent_.tell_of_row(between(group::man_to_row, man, scene_.squares[last_ - 1]));
     }
     const Bitboard coded = scene_.coded();
-    for (lane_ = 0; lane_ < 64; ++lane_) {
-      const std::size_t at = first + lane_;
-      Cell cell;
+    for (lane_ = 0; lane_ < 64; ++lane_, ++cell) {
       if (contains(coded, lane_)) {
         place(last_, lane_);
-        cell = find_cell(Neighbours(cells, at, distances_), truth(at));
+        *cell = find_cell(Neighbours(cell, offsets_), truths[lane_]);
       } else {
-        cell = cell_behind(cells, at, distances_[0]);
-        cell.attacked = Cell::not_coded;
+        const Cell& nearest = cell[offsets_[0]];
+        *cell = {nearest.score, nearest.second, nearest.square, Cell::not_coded};
       }
-      cells[at] = cell;
     }
   }
 
@@ -60,7 +60,7 @@ class Interview {
 
   Cell find_cell(const Neighbours& near, Entry truth) {
     const std::uint8_t attacked = scene_.attacked[lane_];
-    const Bitboard shields = scene_.shields[lane_];
+    const Bitboard shields = scene_.shields(lane_);
     const bool one_shield = !more_than_one(shields);
     const Mask alike = near.attacked.equal(attacked);
     respondent_.begin_entry();
@@ -229,9 +229,9 @@ class Interview {
 
   Respondent& respondent_;
   const Scene& scene_;
-  Distances distances_;
   int last_;
   bool duck_;
+  std::array<std::ptrdiff_t, neighbour_count> offsets_{};
   Lanes shifts_{};
   Square lane_ = 0;
   std::array<Feature, max_table_men> origins_{};  // what between() adds to a square, for each man

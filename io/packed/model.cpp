@@ -20,7 +20,9 @@ Bytes Model::serialize() const {
 bool Model::load(ByteSpan bytes) {
   if (bytes.size() < sizeof(Distances) || (bytes.size() - sizeof(Distances)) % (2 + model_width) != 0) return false;
   ByteReader reader(bytes);
-  distances = reader.get<Distances>();
+  const auto given = reader.get<Distances>();
+  if (std::ranges::min(given) == 0 || std::ranges::max(given) > most_distance) return false;
+  distances = given;
   while (!reader.done()) {
     const auto number = reader.get<std::uint16_t>();
     if (number >= feature_count) return false;

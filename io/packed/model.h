@@ -34,7 +34,7 @@ inline unsigned chance_of(std::int16_t odds) {
 struct Model {
   struct alignas(16) Weights : std::array<std::int16_t, model_width> {};
 
-  Distances distances{};
+  Distances distances = {1, 2, 3, 4, 5, 6, 7, 8};
   std::vector<Weights> weights = std::vector<Weights>(feature_count);
 
   Bytes serialize() const;

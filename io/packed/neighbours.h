@@ -7,8 +7,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
-#include <span>
+#include <vector>
 
 #include "table/score.h"
 
@@ -17,6 +18,7 @@ namespace ducktb::packed {
 constexpr int neighbour_count = 8;
 // How far back each neighbour lies in the block, the most telling first.
 using Distances = std::array<std::uint16_t, neighbour_count>;
+constexpr std::size_t most_distance = 1536;
 // A set of neighbours, a bit each.
 using Mask = unsigned;
 constexpr Mask all_neighbours = 255;
@@ -75,16 +77,22 @@ struct Cell {
   std::int16_t attacked = not_coded;
 };
 
-// The cells are a power of two. A distance wraps round, to a cell that is still blank.
-inline const Cell& cell_behind(std::span<const Cell> cells, std::size_t at, std::size_t distance) {
-  return cells[(at - distance) & (cells.size() - 1)];
-}
+// The cells of a block's first entries, behind as many blank ones as a neighbour may be away.
+class Cells {
+ public:
+  explicit Cells(std::size_t entries) : cells_(most_distance + entries) {}
+  Cell* at(std::size_t offset) { return &cells_[most_distance + offset]; }
+
+ private:
+  std::vector<Cell> cells_;
+};
 
 struct Neighbours {
-  Neighbours(std::span<const Cell> cells, std::size_t at, const Distances& distances) {
+  // `offsets` are the distances, negated.
+  Neighbours(const Cell* cell, const std::array<std::ptrdiff_t, neighbour_count>& offsets) {
     using Words = std::uint64_t __attribute__((vector_size(16)));
     const auto load = [&](int neighbour) {
-      return std::bit_cast<Lanes>(Words{std::bit_cast<std::uint64_t>(cell_behind(cells, at, distances[neighbour])), 0});
+      return std::bit_cast<Lanes>(Words{std::bit_cast<std::uint64_t>(cell[offsets[neighbour]]), 0});
     };
     const auto low = [](Lanes a, Lanes b) { return __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11); };
     const auto high = [](Lanes a, Lanes b) { return __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15); };

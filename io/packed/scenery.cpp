@@ -31,6 +31,17 @@ void for_each_attack(const Variant& variant, const Position& position, Found fou
   }
 }
 
+// Sets one bit in the byte of each lane, a rank at a time.
+void mark_lanes(Bitboard lanes, int which_bit, std::array<std::uint8_t, 64>& bytes) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  auto ranks = std::bit_cast<std::array<std::uint64_t, 8>>(bytes);
+  for (int rank = 0; rank < 8; ++rank) {
+    const std::uint64_t spread_out = (lanes >> 8 * rank & 255) * ones & 0x8040201008040201;
+    ranks[rank] |= ((spread_out + 127 * ones) >> 7 & ones) << which_bit;
+  }
+  bytes = std::bit_cast<std::array<std::uint8_t, 64>>(ranks);
+}
+
 }  // namespace
 
 Scenery::Scenery(const Variant& variant, const Layout& layout)
@@ -54,7 +65,6 @@ Bitboard Scenery::positions_in(const Position& men) const {
 Scene Scenery::scene(Index first) const {
   Scene scene;
   scene.men = layout_.material().men();
-  scene.shields.fill(all_squares);
   // The bare kings' table is a list of pairs, in which no man runs over the board. All of it is coded.
   if (scene.men == 2) scene.positions = all_squares;
   if (scene.men == 2 || layout_.cell_of(first).pair >= layout_.pairs().size()) return scene;
@@ -64,25 +74,26 @@ Scene Scenery::scene(Index first) const {
   scene.positions = positions_in(men);
   if (scene.positions == 0) return scene;
 
-  Bitboard taken = 0;
-  for (int axis = 0; axis < last_axis_; ++axis) taken |= bit(scene.squares[axis]);
-  for (Square lane = 0; lane < 64; ++lane) scene.shields[lane] = ~taken & ~bit(lane);
+  scene.empty = all_squares;
+  for (int axis = 0; axis < last_axis_; ++axis) scene.empty ^= bit(scene.squares[axis]);
   const auto is_prey = [&](int axis) { return men.slots[axis].kind == 'K' && men.slots[axis].color != men.to_move; };
   std::array<Bitboard, max_table_men> attacked{};
   for_each_attack(variant_, men, [&](int victim, Bitboard lanes, Bitboard path) {
     attacked[victim] |= lanes;
     if (!has_duck() || !is_prey(victim)) return;
-    for (const Square lane : SquaresOf(lanes)) scene.shields[lane] &= path;
+    for (const Square lane : SquaresOf(lanes & scene.threatened)) scene.paths[lane] &= path;
+    for (const Square lane : SquaresOf(lanes & ~scene.threatened)) scene.paths[lane] = path;
+    scene.threatened |= lanes;
   });
 
   scene.decided = scene.positions;
   for (int axis = 0; axis < men.size; ++axis) {
     if (is_prey(axis)) scene.decided &= attacked[axis];
-    for (const Square lane : SquaresOf(attacked[axis])) scene.attacked[lane] |= 1U << axis;
+    if (attacked[axis] != 0) mark_lanes(attacked[axis], axis, scene.attacked);
   }
   if (has_duck())
     for (const Square lane : SquaresOf(scene.decided))
-      if (scene.shields[lane] != 0) scene.decided ^= bit(lane);
+      if (scene.paths[lane] != 0) scene.decided ^= bit(lane);
   return scene;
 }
 

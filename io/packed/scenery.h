@@ -13,9 +13,16 @@ struct Scene {
   Bitboard positions = 0;                             // no two men share a square, and like pieces rise
   Bitboard decided = 0;                               // those of them where nothing can save the other side's king
   std::array<std::uint8_t, 64> attacked{};            // the men that an enemy attacks, a bit for each axis
-  std::array<Bitboard, 64> shields;                   // where a Duck saves that king: any empty square if it is safe
+  Bitboard empty = 0;                                 // but for the last man
+  Bitboard threatened = 0;                            // Duck rules: the positions in which that king can be captured
+  std::array<Bitboard, 64> paths;                     // for those alone: the squares that all such captures pass
 
   Bitboard coded() const { return positions & ~decided; }
+  // Where a Duck leaves the king safe.
+  Bitboard shields(Square lane) const {
+    if (contains(threatened, lane)) return paths[lane];
+    return men == 2 ? all_squares : empty & ~bit(lane);
+  }
 };
 
 // The scenes of one table. It refers to the variant and the layout.

@@ -100,7 +100,8 @@ class AnyLayout : public ::testing::TestWithParam<std::pair<Rules, const char*>>
 
   packed::Model any_model() {
     packed::Model model;
-    for (std::uint16_t& distance : model.distances) distance = random() % 4 == 0 ? random() : 1 + random() % 130;
+    for (std::uint16_t& distance : model.distances)
+      distance = 1 + random() % (random() % 4 == 0 ? packed::most_distance : 130);
     for (std::size_t fact = 0; fact < model.weights.size(); fact += 1 + random() % 9)
       model.weights[fact][random() % packed::model_width] = static_cast<std::int8_t>(random());
     return model;
@@ -132,7 +133,7 @@ TEST_P(AnyLayout, ScenesAgreeWithTheMoveGenerator) {
       if (!contains(scene.positions, lane)) continue;
       ASSERT_EQ(contains(scene.decided, lane), shields_in(*position) == 0) << first + lane;
       if (!variant.has_duck()) continue;
-      ASSERT_EQ(scene.shields[lane], shields_in(*position)) << first + lane;
+      ASSERT_EQ(scene.shields(lane), shields_in(*position)) << first + lane;
     }
   }
 }
@@ -175,9 +176,10 @@ TEST(Assembly, FillsInEveryOrderOfLikePieces) {
     };
     const auto source = [&](Index block) {
       Values values;
-      values.reset(4096);
-      for (Index offset = 0; offset < 4096; ++offset) values.set(offset, entry_at(block * 4096 + offset));
-      return std::make_shared<const Chunk>(ChunkShape{4096, 2, true}, values);
+      const Index entries = packed::block_entries(layout);
+      values.reset(entries);
+      for (Index offset = 0; offset < entries; ++offset) values.set(offset, entry_at(block * entries + offset));
+      return std::make_shared<const Chunk>(ChunkShape{entries, 2, true}, values);
     };
     const Index number = 65;
     const Chunk chunk = packed::assemble_chunk(scenery, {32768, 2, true}, number, source);

@@ -14,7 +14,8 @@ class Sample {
   struct Block {
     Index first;
     std::shared_ptr<const Chunk> chunk;
-    Entry operator()(std::size_t offset) const { return (*chunk)[(first + offset) & (chunk->shape().entries - 1)]; }
+    std::size_t offset;  // of the first entry in the chunk
+    Entry operator()(std::size_t at) const { return (*chunk)[offset + at]; }
   };
 
   const Scenery& scenery() const { return scenery_; }
@@ -24,7 +25,7 @@ class Sample {
     const Layout& layout = scenery_.layout();
     const Index block = scaled(++blocks_ * golden_ratio, layout.entries_per_side() / entries_per_block());
     const Index first = layout.first_of(to_move_, 0, 0) + block * entries_per_block();
-    return {first, read_(first >> layout.chunk_bits())};
+    return {first, read_(first >> layout.chunk_bits()), first % layout.chunk_entries()};
   }
 
   // Below `limit`.

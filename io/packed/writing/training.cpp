@@ -12,7 +12,7 @@ namespace ducktb::packed {
 namespace {
 
 // A lesson is several blocks, shuffled, since entries that lie together are too much alike.
-constexpr std::size_t blocks_per_lesson = 12;
+constexpr std::size_t entries_per_lesson = 12 * std::size_t{4096};
 constexpr std::size_t most_lessons = 96;
 
 // A larger table repays more of them.
@@ -37,7 +37,7 @@ class Training::State {
 
   Model finish() {
     while (done_ < lessons_ * 5 / 8) take_lesson();
-    const std::size_t seen = done_ * blocks_per_lesson * sample_.entries_per_block();
+    const std::size_t seen = done_ * entries_per_lesson;
     learner_.prune(static_cast<float>(sample_.scenery().layout().entries_per_side()) / static_cast<float>(seen));
     while (done_ < lessons_) take_lesson();
     return learner_.model(distances_);
@@ -46,16 +46,17 @@ class Training::State {
  private:
   void write_down(const Sample::Block& block) {
     const bool duck = sample_.scenery().has_duck();
-    std::vector<Cell> cells(sample_.entries_per_block());
-    for (std::size_t row = 0; row < cells.size(); row += 64) {
+    Cells cells(sample_.entries_per_block());
+    for (std::size_t row = 0; row < sample_.entries_per_block(); row += 64) {
       const Scene scene = sample_.scenery().scene(block.first + row);
-      Interview(transcript_, scene, distances_, duck).run(cells, row, std::cref(block));
+      Interview(transcript_, scene, distances_, duck).run(cells.at(row), Truths(*block.chunk, block.offset + row));
     }
   }
 
   double take_lesson() {
     transcript_.clear();
-    for (std::size_t block = 0; block < blocks_per_lesson; ++block) write_down(sample_.next_block());
+    for (std::size_t entries = 0; entries < entries_per_lesson; entries += sample_.entries_per_block())
+      write_down(sample_.next_block());
     std::vector<std::size_t> order(transcript_.entries());
     std::iota(order.begin(), order.end(), 0);
     // Not std::shuffle, which differs between libraries.

@@ -1,6 +1,5 @@
 #include "probe/packed/packed_table.h"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -10,7 +9,7 @@
 namespace ducktb {
 namespace {
 
-constexpr std::size_t most_entries_per_part = 512;
+constexpr std::size_t parts_per_block = 4;
 
 // The merge of a chunk asks for single entries where there is en passant, and for most of a chunk's if for any. So
 // those of the side that is left out are merged by the chunk too.
@@ -45,11 +44,11 @@ PackedTable::PackedTable(const PackedFile& file, const ChunkSource& tables, Chun
     : file_(file),
       tables_(tables),
       block_entries_(packed::block_entries(file.layout())),
-      part_entries_(std::min(block_entries_, most_entries_per_part)),
-      parts_(block_entries_ / part_entries_),
+      part_entries_(block_entries_ / parts_per_block),
       first_block_(file.first_stored() / block_entries_),
       beginnings_(cache, file.layout().entries_per_side() / part_entries_, [this](Index number) {
-        return file_.read_block(first_block_ + number / parts_, (number % parts_ + 1) * part_entries_);
+        return file_.read_block(first_block_ + number / parts_per_block,
+                                (number % parts_per_block + 1) * part_entries_);
       }) {}
 
 Entry PackedTable::entry(const Position& position, const Location& location) const {
@@ -61,8 +60,8 @@ Entry PackedTable::entry(const Position& position, const Location& location) con
 Entry PackedTable::stored_entry(Index index) const {
   const std::size_t offset = index & (block_entries_ - 1);
   const Index needed = (index - file_.first_stored()) / part_entries_;
-  const Index shortest = needed & ~(parts_ - 1);
-  const Index whole = shortest + parts_ - 1;
+  const Index shortest = needed & ~(parts_per_block - 1);
+  const Index whole = shortest + parts_per_block - 1;
   Entry entry;
   for (Index number = whole + 1; number-- > needed;)
     if (beginnings_.read(number, offset, entry)) return entry;
@@ -75,7 +74,9 @@ Entry PackedTable::stored_entry(Index index) const {
 Chunk PackedTable::stored_chunk(Index number) const {
   if (!file_.scenery().has_like_pieces()) return file_.read_chunk(number);
   // Other chunks will need these blocks too.
-  const auto cached = [this](Index block) { return beginnings_.chunk((block - first_block_ + 1) * parts_ - 1); };
+  const auto cached = [this](Index block) {
+    return beginnings_.chunk((block - first_block_ + 1) * parts_per_block - 1);
+  };
   const ChunkShape shape = chunk_shape(file_.info(), file_.layout());
   return file_.checked(number, packed::assemble_chunk(file_.scenery(), shape, number, cached));
 }

@@ -25,7 +25,6 @@ class PackedTable {
   const ChunkSource& tables_;
   std::size_t block_entries_;
   std::size_t part_entries_;
-  std::size_t parts_;
   Index first_block_;
   // A block is decoded from its start, so one entry needs only its first parts. For each part of the stored side, this
   // has its block up to the end of that part.
