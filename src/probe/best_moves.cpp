@@ -1,5 +1,7 @@
 #include "probe/best_moves.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "probe/ranker.h"
 
@@ -25,13 +27,20 @@ std::vector<RatedTurn> rate_moves(const Tablebase& tables, const Position& posit
   std::vector<RatedTurn> turns;
   for (const RankedMove& move : ranker_of(tables).rank(position, Aim::depth).moves)
     turns.push_back(rated_with_best_duck(tables, position, move));
+  if (tables.metric() == Metric::wdl)
+    std::stable_sort(turns.begin(), turns.end(),
+                     [](const RatedTurn& a, const RatedTurn& b) { return a.score > b.score; });
   return turns;
 }
 
 std::optional<RatedTurn> best_turn(const Tablebase& tables, const Position& position) {
+  if (tables.metric() == Metric::wdl) {
+    const std::vector<RatedTurn> turns = rate_moves(tables, position);
+    return turns.empty() ? std::nullopt : std::optional(turns.front());
+  }
   const std::optional<RankedMove> best = ranker_of(tables).best(position, Aim::depth);
   if (!best) return std::nullopt;
-  return rated_with_best_duck(tables, position, *best);
+  return rated_by(tables, position, *best);
 }
 
 DuckMap rate_duck_squares(const Tablebase& tables, const Position& position, const Move& move) {

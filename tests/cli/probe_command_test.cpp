@@ -70,7 +70,8 @@ TEST(ProbeCommand, TheVerdictHeedsTheClockAndTheDepthDoesNot) {
   EXPECT_EQ(late({"--format", "tsv"}), row);
 }
 
-TEST(ProbeCommand, AMoveHasItsOwnRowOfTsv) {
+TEST(ProbeCommand, AMoveHasItsOwnRowAndLine) {
+  EXPECT_THAT(run_probe({queen_fen, "--move", "Kf2", "--line"}).out, HasSubstr("\n1. Kf2,"));
   EXPECT_THAT(run_probe({queen_fen, "--format", "tsv", "--move", "Kf2"}).out,
               StartsWith(queen_fen + "\twin\t19\te1f2,"));
   EXPECT_THAT(run_probe({queen_fen, "--format", "tsv", "--move", "Qd8"}).out,

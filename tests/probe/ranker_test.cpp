@@ -99,6 +99,7 @@ TEST_P(FiftyMoveRule, ResultsAreRightOrSayMaybeAndServeBelowADtzTable) {
     const Category late = Ranker{&few.wdl}.rate(position).category;
     EXPECT_TRUE(is_maybe(late) || late == truth(position)) << name_of(late);
     position.clock = 0;
+    EXPECT_EQ(best_turn(few.wdl, position).value().score, value_of(dtz, position).reset());
     EXPECT_EQ(Ranker{&few.wdl}.rank(position).moves.at(0).category, truth(position));
   });
 }

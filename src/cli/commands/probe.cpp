@@ -137,7 +137,7 @@ class ProbeCommand final : public Command {
   void declare(CLI::App& app) override {
     app.add_option("FEN", words_, "The position; without one, each line of standard input");
     app.add_flag("--line", request_.line, "Print best play to the end, as PGN");
-    app.add_option("--move", request_.move, "Give the Duck map, or the TSV row, of this piece move and not of the best")
+    app.add_option("--move", request_.move, "Give the Duck map, TSV row or line of this piece move, not of the best")
         ->option_text("MOVE");
     app.add_flag("--full", request_.full, "In a batch too, list every move and the Duck map (text and JSON)");
     app.add_flag("--build", may_build_, "Build a table that is missing");

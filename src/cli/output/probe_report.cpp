@@ -12,17 +12,23 @@
 namespace ducktb {
 namespace {
 
+RatedTurn rate_one_move(const Tablebase& tables, const Position& position, const Move& move) {
+  const std::vector<RatedTurn> turns = rate_moves(tables, position);
+  return *std::ranges::find(turns, move, [](const RatedTurn& rated) { return rated.turn.move; });
+}
+
+std::vector<Turn> line_from_move(const Tablebase& tables, const Position& position, const Move& move) {
+  const Turn first = rate_one_move(tables, position, move).turn;
+  std::vector<Turn> line = best_line(tables, play(tables.variant(), position, first));
+  line.insert(line.begin(), first);
+  return line;
+}
+
 // A row of TSV is for scripts that follow one metric, so its move is the one that takes its plies.
 void add_table_row(ProbeReport& report, const Tablebase& tables, const std::optional<Move>& move) {
   const Position& position = report.position;
-  std::optional<RatedTurn> row;
-  if (move) {
-    const std::vector<RatedTurn> turns = rate_moves(tables, position);
-    row = *std::ranges::find(turns, *move, [](const RatedTurn& rated) { return rated.turn.move; });
-  } else {
-    row = best_turn(tables, position);
-  }
-  report.score = row && (move || report.metric != Metric::wdl) ? row->score : value_of(tables, position);
+  const std::optional<RatedTurn> row = move ? rate_one_move(tables, position, *move) : best_turn(tables, position);
+  report.score = row ? row->score : value_of(tables, position);
   if (row) report.best = row->turn;
 }
 
@@ -81,12 +87,9 @@ ProbeReport make_probe_report(const TablesAtHand& tables, const Position& positi
   const bool late = position.clock > 0 && position.clock + report.score.plies() > fifty_move_plies;
   if (late || request.line || (request.full && request.format == Format::json))
     report.passes_fifty_moves = line_passes_fifty_moves(report, chosen);
-  if (request.line && move && request.format == Format::tsv) {
-    report.line = best_line(chosen, play(report.variant, position, report.best.value()));
-    report.line->insert(report.line->begin(), report.best.value());
-  } else if (request.line) {
-    report.line = best_line(chosen, position);
-  }
+  // JSON alone has room for both the move's map and the best line.
+  const bool follows_move = move && request.format != Format::json;
+  if (request.line) report.line = follows_move ? line_from_move(chosen, position, *move) : best_line(chosen, position);
   return report;
 }
 
