@@ -36,9 +36,10 @@ def is_parsed_first_by_its_source(header: Path) -> bool:
     return first is not None and header.match(first[1])
 
 
-def nearest(header: Path, sources: list[Path]) -> Path:
-    """The source whose flags a header gets: of those in the nearest folder, the last, which sees most layers."""
-    return max(reversed(sources), key=lambda source: len(os.path.commonpath([header, source])))
+def flags_for(header: Path, flags: dict[Path, list[str]]) -> list[str]:
+    """Those of the source that sees most layers, in the same top folder."""
+    top = ROOT / header.relative_to(ROOT).parts[0]
+    return max((words for source, words in flags.items() if source.is_relative_to(top)), key=len)
 
 
 def main() -> None:
@@ -47,11 +48,11 @@ def main() -> None:
     sources = project_files("*.cpp")
     if strays := [str(source) for source in sources if source not in flags]:
         sys.exit(f"no target of {build} compiles {', '.join(strays)}")
-    commands = [[*flags[source], str(source)] for source in sources]
-    # Highway's -inl.h files are parts of the source that includes them.
+    # Every build compiles Highway's sources alone, and the -inl.h files are parts of those.
+    commands = [[*flags[source], str(source)] for source in sources if "HWY_TARGET_INCLUDE" not in source.read_text()]
     for header in project_files("*.h", "*.hpp", ":!*-inl.h"):
         if not is_parsed_first_by_its_source(header):
-            commands.append([*flags[nearest(header, sources)], "-include", str(header), "-x", "c++", os.devnull])
+            commands.append([*flags_for(header, flags), "-include", str(header), "-x", "c++", os.devnull])
 
     def passes(command: list[str]) -> bool:
         done = subprocess.run([*command, "-fsyntax-only"], cwd=build, capture_output=True, text=True, check=False)
