@@ -35,5 +35,6 @@ dependencies:
   - gtest
   - gmock
   - rapidcheck
+  - pip
   - pytest
   - libnetcdf
