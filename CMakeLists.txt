@@ -14,7 +14,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(CMakeDependentOption)
 option(DUCKTB_HDF5 "Read and write dense tables; without that, only libducktb is built" ON)
-cmake_dependent_option(DUCKTB_PROGRAM "Build ducktb, and not only libducktb" ON "DUCKTB_HDF5;NOT SKBUILD" OFF)
+cmake_dependent_option(DUCKTB_PROGRAM "Build ducktb, and not only libducktb" ON DUCKTB_HDF5 OFF)
 option(DUCKTB_TESTS "Build the tests" OFF)
 option(DUCKTB_MPI "Build ducktb-mpi if MPI is there" ON)
 option(DUCKTB_BENCHMARKS "Build the benchmarks" OFF)

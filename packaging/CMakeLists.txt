@@ -42,5 +42,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "hdf5-tools, openmpi-bin, python3-h5py")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-numpy, python3-xarray")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "hdf5-tools, netcdf-bin, openmpi-bin, python3-h5netcdf, python3-h5py, python3-matplotlib")
 include(CPack)
