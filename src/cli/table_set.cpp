@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "io/table_file.h"
+#include "io/table_paths.h"
 #include "probe/tablebase.h"
 
 namespace ducktb {
@@ -22,6 +23,17 @@ constexpr std::size_t most_list_lines = 100'000;
 
 // No material has these characters.
 bool is_table_path(std::string_view word) { return word.find_first_of("/.") != std::string_view::npos; }
+
+std::filesystem::path folder_of(const std::filesystem::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+// Whether a search of its folder leads to this file.
+bool lies_in_place(const std::filesystem::path& file, Rules rules, Metric metric, const Material& material) {
+  std::error_code absent;
+  const auto found = find_table(folder_of(file), rules, metric, material);
+  return found && std::filesystem::equivalent(*found, file, absent);
+}
 
 // What a file holds. A damaged one is taken for what its name says, so that the command can report it among the rest.
 TableInfo identify_table(const std::filesystem::path& file, const Options& options) {
@@ -43,6 +55,7 @@ TableInfo identify_table(const std::filesystem::path& file, const Options& optio
     } catch (const InputError&) {
       throw BadTable(damage.what());
     }
+    if (!lies_in_place(file, info.variant.rules, info.metric, info.material)) throw;
     return info;
   }
 }
@@ -102,7 +115,9 @@ class SelectionMaker {
     if (selections_.empty())
       throw InputError(fmt::format("no table is left: each has more pawns than --max-pawns {}", max_pawns_));
     for (Selection& selection : selections_) {
-      for (const auto& [material, file] : selection.files) selection.places.push_back(file);
+      for (const auto& [material, file] : selection.files)
+        if (!lies_in_place(file, selection.options.variant.rules, selection.options.metric, material))
+          selection.places.push_back(file);
       selection.places.push_back(selection.options.dir);
       if (selection.options.dir != given_.dir) selection.places.push_back(given_.dir);
     }
@@ -120,7 +135,7 @@ class SelectionMaker {
 
   void add_file(const std::filesystem::path& file) {
     const TableInfo info = identify_table(file, given_);
-    const std::filesystem::path folder = file.has_parent_path() ? file.parent_path() : ".";
+    const std::filesystem::path folder = folder_of(file);
     const auto takes_it = [&](const Selection& last) {
       const Options& own = last.options;
       return !last.files.empty() && !last.files.contains(info.material) && own.dir == folder &&
@@ -197,9 +212,16 @@ Selection TableSet::select_one(const Options& options) const {
   if (selections.size() > 1)
     throw InputError("these tables differ in their folder, rules, metric or pieces; run the command once for each");
   Selection& only = selections.front();
-  if (options.metric != Metric::dtm && options.metric != only.options.metric)
-    throw InputError(fmt::format("{} is a {} table; for --metric {}, name its material", only.places.front().string(),
-                                 name_of(only.options.metric), name_of(options.metric)));
+  for (const auto& [material, file] : only.files) {
+    if (options.metric != Metric::dtm && options.metric != only.options.metric)
+      throw InputError(fmt::format("{} is a {} table; for --metric {}, name its material", file.string(),
+                                   name_of(only.options.metric), name_of(options.metric)));
+    if (options.dir != Options().dir)
+      only.options.dir = options.dir;
+    else if (!lies_in_place(file, only.options.variant.rules, only.options.metric, material))
+      throw InputError(fmt::format("{} holds {}, but under another name; give --dir, or name its material",
+                                   file.string(), material.name()));
+  }
   return std::move(only);
 }
 

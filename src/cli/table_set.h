@@ -16,7 +16,7 @@ struct Selection {
   Options options;
   std::vector<Material> materials;                  // in the order asked for, with the sides as typed
   std::map<Material, std::filesystem::path> files;  // those that were named by their paths, by canonical material
-  std::vector<std::filesystem::path> places;        // for a Tablebase: these files, their folder, and --dir
+  std::vector<std::filesystem::path> places;        // for a Tablebase: any files of other names, `dir`, and --dir
 
   // As the files hold them, each once.
   std::vector<Material> canonical_materials() const;
@@ -35,7 +35,8 @@ class TableSet {
   std::vector<Selection> select(const Options& options) const;
   // The same, but an empty set means all the tables in the folder. Throws MissingTable if there are none.
   std::vector<Selection> select_or_all(const Options& options) const;
-  // For commands that work in one folder. Throws InputError if there would be several selections.
+  // For commands that work in one folder: --dir if it is given, else that of the paths.
+  // Throws InputError if there would be several selections.
   Selection select_one(const Options& options) const;
 
   // What --max-pawns leaves of these.

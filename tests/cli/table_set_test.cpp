@@ -59,6 +59,22 @@ TEST(TableSet, APathBringsItsRulesMetricAndPieces) {
     EXPECT_THAT(plan.out, HasSubstr(part)) << plan.err;
 }
 
+TEST(TableSet, FilesOfAnyNameAreCheckedAndADamagedOneHoldsUpNoOther) {
+  const TempDir dir;
+  write_file(dir / "KRvK.h5", "not a table");
+  std::filesystem::copy_file(queen_tables() + "/duck/KQvK.h5", dir / "download.bin");
+  const ProgramResult result = run_ducktb({"verify", "--quick", dir / "KRvK.h5", dir / "download.bin"});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("KRvK.h5"));
+  EXPECT_THAT(result.out, HasSubstr("KQvK: ok"));
+
+  // A damaged copy must not pass for the sound table beside it.
+  std::filesystem::copy_file(dir / "download.bin", dir / "KQvK.h5");
+  write_file(dir / "KQvK.old", "not a table");
+  expect_one_line_failure(run_ducktb({"verify", "--quick", dir / "KQvK.old"}), 1, "KQvK.old");
+  expect_one_line_failure(run_ducktb({"build", dir / "download.bin"}), 2, "under another name");
+}
+
 TEST(TableSet, WrongSetsAreRefusedWithTheirCause) {
   const TempDir dir;
   write_file(dir / "bad", "KQvK\n\nKQvKZ\n");

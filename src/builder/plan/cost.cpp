@@ -25,7 +25,6 @@ constexpr PhaseNanoseconds orthodox_part{0.45, 0.27, 0.42};
 constexpr std::array<double, max_table_men + 1> passes_growth{0, 0, 0.7, 0.7, 0.7, 1, 1.6, 2.4};
 // Counting to a capture or a pawn's move makes fewer plies, and fewer different scores.
 constexpr double shallow_metric_part = 0.66;
-constexpr double result_bits = 0.2;  // for an entry
 // What any table takes, whatever its size.
 constexpr double duck_fixed_seconds = 0.025;
 constexpr double orthodox_fixed_seconds = 0.012;
@@ -63,9 +62,10 @@ double nanoseconds_an_entry(const Material& material, const BuildOptions& option
 
 // The table's needs give the size of a dense file of depth to mate, compressed fast.
 double file_bytes_of(const Needs& needs, const BuildOptions& options) {
-  if (options.metric == Metric::wdl) return (5 << 10) + static_cast<double>(needs.entries) * result_bits / 8;
+  const bool duck = options.variant.has_duck();
+  if (options.metric == Metric::wdl) return (5 << 10) + static_cast<double>(needs.entries) * (duck ? 0.19 : 0.12) / 8;
   const double dense = static_cast<double>(needs.file) * (options.metric == Metric::dtm ? 1 : shallow_metric_part);
-  if (options.compression == Compression::packed) return dense * (options.variant.has_duck() ? 0.16 : 0.14);
+  if (options.compression == Compression::packed) return dense * (duck ? 0.16 : 0.14);
   return options.compression == Compression::best ? dense * 0.8 : dense;
 }
 

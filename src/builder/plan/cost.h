@@ -19,8 +19,8 @@ Cost table_cost(const PlannedTable& table, const BuildOptions& options, double s
 // Of the unfinished tables.
 Cost total_cost(const Plan& plan, const BuildOptions& options, double slowness = 1);
 
-// This machine's slowness, from building one small table on one thread in the temporary folder. That takes a few
-// tenths of a second, and less if the plan has only three men. Throws Error if nothing can be written there.
+// This machine's slowness, from building one small table on one thread in the temporary folder. That takes half a
+// second, and less if the plan has only three men. Throws Error if nothing can be written there.
 double measure_machine(const Plan& plan);
 
 }  // namespace ducktb

@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <cstdlib>
 #include <ctime>
+#include <limits>
 #include <string>
 #include <vector>
 
 #include "base/error.h"
 #include "builder/builder.h"
 #include "builder/plan/cost.h"
+#include "io/table_paths.h"
 
 namespace ducktb {
 namespace {
@@ -59,15 +61,21 @@ class SampleFolder {
 
 double measure_machine(const Plan& plan) {
   const bool tiny = std::ranges::all_of(plan, [](const PlannedTable& table) { return table.material.men() <= 3; });
-  const SampleTable sample = tiny ? SampleTable{{"KR", "K"}, 0.02} : SampleTable{{"KR", "KB"}, 0.16};
+  const SampleTable sample = tiny ? SampleTable{{"KR", "K"}, 0.02} : SampleTable{{"KR", "KB"}, 0.18};
   const SampleFolder folder;
   SampleTimer timer;
   BuildOptions options;
   options.dir = folder.path();
   options.threads = 1;
   options.observer = &timer;
-  build_tables(std::vector{sample.material}, options);
-  return timer.seconds() / sample.standard_seconds;
+  // The better of two: the first also pays for fresh memory, which a long build does not.
+  double least = std::numeric_limits<double>::max();
+  for (int run = 0; run < 2; ++run) {
+    build_tables(std::vector{sample.material}, options);
+    least = std::min(least, timer.seconds());
+    std::filesystem::remove(table_path(options.dir, Rules::duck, Metric::dtm, sample.material));
+  }
+  return least / sample.standard_seconds;
 }
 
 }  // namespace ducktb
