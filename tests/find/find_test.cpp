@@ -13,23 +13,23 @@ namespace ducktb::testing {
 namespace {
 
 // A table, and a query of it that a test narrows.
-struct Asking {
-  explicit Asking(std::string_view name, Rules rules = Rules::duck, std::initializer_list<std::string_view> men = {},
-                  Metric metric = Metric::dtm)
+struct Enquiry {
+  explicit Enquiry(std::string_view name, Rules rules = Rules::duck, std::initializer_list<std::string_view> men = {},
+                   Metric metric = Metric::dtm)
       : tables({shared_tables({name}, variant_of(rules), metric)}, variant_of(rules), metric) {
     query.material = Material::parse(tables.variant(), name);
     for (const std::string_view man : men) query.men.push_back(ManOnSquares::parse(man));
   }
 
-  Asking& with(bool Query::*filter, bool value = true) {
+  Enquiry& with(bool Query::*filter, bool value = true) {
     query.*filter = value;
     return *this;
   }
 
   std::vector<std::string> fens(std::optional<SampleRequest> sample = std::nullopt) const {
     std::vector<std::string> all;
-    const auto take = [&](std::span<const Finding> findings) {
-      for (const Finding& finding : findings) all.push_back(to_fen(finding.position));
+    const auto take = [&](std::span<const Match> matches) {
+      for (const Match& match : matches) all.push_back(to_fen(match.position));
     };
     if (sample)
       sample_list(tables, query, *sample, take);
@@ -44,8 +44,8 @@ struct Asking {
     EXPECT_GT(brute.placements, 0);
     EXPECT_EQ(count_positions(tables, query), brute.placements);
     std::vector<std::uint64_t> listed;
-    list_positions(tables, query, no_limit, [&](std::span<const Finding> findings) {
-      for (const auto& [position, score, entry] : findings) {
+    list_positions(tables, query, no_limit, [&](std::span<const Match> matches) {
+      for (const auto& [position, score, entry] : matches) {
         listed.push_back(brute.key_of(position));
         ASSERT_TRUE(Material::of(position) == query.material && brute.passes_by_entry(position) &&
                     brute.shows(position) && score == value_of(tables, position) &&
@@ -62,64 +62,73 @@ struct Asking {
   Query query;
 };
 
+TEST(Find, TakesBareKings) { Enquiry("KvK").expect_brute_force(); }
+
+TEST(Find, TakesEveryFilterOnAFewSquares) {
+  for (const auto filter : {&Query::duck_decides, &Query::only_move, &Query::only_duck, &Query::quiet})
+    Enquiry("KvKP", Rules::duck, {"p=e4", "k=d5,f6", "K=c2-f3"}).with(filter).expect_brute_force();
+  Enquiry("KKvK", Rules::orthodox, {"k=b1", "K=c3"}).expect_brute_force();
+}
+
+#ifndef DUCKTB_SANITIZED  // millions of placements
 TEST(Find, ListsEachPositionOnceAsBruteForceDoes) {
-  Asking("KvK").expect_brute_force();
-  Asking("KRvK").expect_brute_force();
-  Asking("KvKP").with(&Query::duck_decides).expect_brute_force();
-  Asking("KPvK", Rules::orthodox).with(&Query::wins, false).with(&Query::draws, false).expect_brute_force();
+  Enquiry("KRvK").expect_brute_force();
+  Enquiry("KvKP").with(&Query::duck_decides).expect_brute_force();
+  Enquiry("KPvK", Rules::orthodox).with(&Query::wins, false).with(&Query::draws, false).expect_brute_force();
 }
 
 TEST(Find, HeedsSidePliesAndSquaresInTheColoursAsTyped) {
-  Asking asking("KvKR", Rules::duck, {"K=h,7", "r=c3-f6"});
-  asking.query.side = black;
-  asking.query.plies = {1, 21};
-  asking.expect_brute_force();
+  Enquiry enquiry("KvKR", Rules::duck, {"K=h,7", "r=c3-f6"});
+  enquiry.query.side = black;
+  enquiry.query.plies = {1, 21};
+  enquiry.expect_brute_force();
 }
 
 TEST(Find, TakesLikeMenInAnyOrder) {
-  Asking("KNNvK", Rules::orthodox, {"K=a1,d4", "k=c3,h8,e4", "N=b"}).expect_brute_force();
-  Asking("KPPvK", Rules::orthodox, {"K=a1,h1", "k=e8,d8", "P=7"}).expect_brute_force();
-  Asking("KKvK", Rules::orthodox, {"k=b1,d4"}).expect_brute_force();
+  Enquiry("KNNvK", Rules::orthodox, {"K=a1,d4", "k=c3,h8,e4", "N=b"}).expect_brute_force();
+  Enquiry("KPPvK", Rules::orthodox, {"K=a1,h1", "k=e8,d8", "P=7"}).expect_brute_force();
+  Enquiry("KKvK", Rules::orthodox, {"k=b1,d4"}).expect_brute_force();
 }
 
 TEST(Find, SearchesAsBruteForceDoes) {
-  Asking("KPvK", Rules::orthodox).with(&Query::zugzwang).expect_brute_force();
-  Asking("KPvK", Rules::duck, {"P=b7,e5", "K=a-c"}).with(&Query::zugzwang).expect_brute_force();
-  Asking("KPvK", Rules::orthodox, {"P=b2,g6"}).with(&Query::only_move).expect_brute_force();
-  Asking("KPvK", Rules::orthodox, {"P=c5"}, Metric::dtz).with(&Query::quiet).expect_brute_force();
+  Enquiry("KPvK", Rules::orthodox).with(&Query::zugzwang).expect_brute_force();
+  Enquiry("KPvK", Rules::duck, {"P=b7,e5", "K=a-c"}).with(&Query::zugzwang).expect_brute_force();
+  Enquiry("KPvK", Rules::orthodox, {"P=b2,g6"}).with(&Query::only_move).expect_brute_force();
+  Enquiry("KPvK", Rules::orthodox, {"P=c5"}, Metric::dtz).with(&Query::quiet).expect_brute_force();
   for (const auto filter : {&Query::only_move, &Query::only_duck, &Query::quiet})
-    Asking("KvKP", Rules::duck, {"p=e4", "k=d5,f6"}).with(filter).expect_brute_force();
-  Asking("KPvK", Rules::duck, {"K=c3", "P=d4"}).with(&Query::only_move).with(&Query::quiet).expect_brute_force();
+    Enquiry("KvKP", Rules::duck, {"p=e4", "k=d5,f6"}).with(filter).expect_brute_force();
+  Enquiry("KPvK", Rules::duck, {"K=c3", "P=d4"}).with(&Query::only_move).with(&Query::quiet).expect_brute_force();
 }
 
 TEST(Find, CountsAsTheStatisticsDo) {
   for (const auto& [name, rules] :
        {std::pair{"KPvK", Rules::duck}, {"KRvKN", Rules::duck}, {"KNNvK", Rules::orthodox}}) {
     for (const Color side : {white, black}) {
-      Asking asking(name, rules);
-      const SideStatistics& stored = asking.tables.table(asking.query.material).info().statistics[side];
-      asking.query.side = side;
-      EXPECT_EQ(count_positions(asking.tables, asking.query), stored.wins + stored.draws + stored.losses);
-      asking.with(&Query::losses, false).query.plies = PliesRange();
-      EXPECT_EQ(count_positions(asking.tables, asking.query), stored.wins);
+      Enquiry enquiry(name, rules);
+      const SideStatistics& stored = enquiry.tables.table(enquiry.query.material).info().statistics[side];
+      enquiry.query.side = side;
+      EXPECT_EQ(count_positions(enquiry.tables, enquiry.query), stored.wins + stored.draws + stored.losses);
+      enquiry.with(&Query::losses, false).query.plies = PliesRange();
+      EXPECT_EQ(count_positions(enquiry.tables, enquiry.query), stored.wins);
     }
   }
 }
 
 // These numbers are published.
 TEST(Find, HasTheKnownZugzwangsOfOrthodoxChess) {
-  EXPECT_EQ(Asking("KPvK", Rules::orthodox).with(&Query::zugzwang).fens().size(), 80);
-  EXPECT_EQ(Asking("KRvKN", Rules::orthodox).with(&Query::zugzwang).fens().size(), 18);
+  EXPECT_EQ(Enquiry("KPvK", Rules::orthodox).with(&Query::zugzwang).fens().size(), 80);
+  EXPECT_EQ(Enquiry("KRvKN", Rules::orthodox).with(&Query::zugzwang).fens().size(), 18);
 }
+#endif
 
 TEST(FindSample, IsPartOfTheListAndTheSameForAnyThreads) {
-  Asking asking("KRvK", Rules::duck, {"R=a"});
-  std::vector<std::string> list = asking.fens();
+  Enquiry enquiry("KRvK", Rules::duck, {"R=a"});
+  std::vector<std::string> list = enquiry.fens();
   std::vector<std::string> sample;
-  run_on_threads(1, [&] { sample = asking.fens({{1000, 5}}); });
-  run_on_threads(3, [&] { EXPECT_EQ(asking.fens({{1000, 5}}), sample); });
-  EXPECT_NE(asking.fens({{1000, 6}}), sample);
-  EXPECT_EQ(asking.fens({{list.size() + 1, 5}}), list);
+  run_on_threads(1, [&] { sample = enquiry.fens({{1000, 5}}); });
+  run_on_threads(3, [&] { EXPECT_EQ(enquiry.fens({{1000, 5}}), sample); });
+  EXPECT_NE(enquiry.fens({{1000, 6}}), sample);
+  EXPECT_EQ(enquiry.fens({{list.size() + 1, 5}}), list);
   EXPECT_EQ(sample.size(), 1000);
   std::ranges::sort(list);
   std::ranges::sort(sample);
@@ -127,12 +136,12 @@ TEST(FindSample, IsPartOfTheListAndTheSameForAnyThreads) {
 }
 
 TEST(FindSample, GivesEachPositionTheSameChance) {
-  const Asking asking("KvK", Rules::duck, {"K=b2"});
-  const std::vector<std::string> list = asking.fens();
+  const Enquiry enquiry("KvK", Rules::duck, {"K=b2"});
+  const std::vector<std::string> list = enquiry.fens();
   constexpr int expected = 20;
   std::map<std::string, int> times;
   for (std::uint64_t seed = 0; seed < expected * list.size() / 2; ++seed)
-    for (const std::string& fen : asking.fens({{2, seed}})) ++times[fen];
+    for (const std::string& fen : enquiry.fens({{2, seed}})) ++times[fen];
   double chi_square = 0;
   for (const std::string& fen : list)
     chi_square += (times[fen] - expected) * (times[fen] - expected) / double{expected};
@@ -141,7 +150,8 @@ TEST(FindSample, GivesEachPositionTheSameChance) {
 }
 
 TEST(FindSample, GivesUpAtItsBound) {
-  EXPECT_THAT(Asking("KRvK").fens({{5000, 1, 1000}}).size(), ::testing::AllOf(::testing::Gt(500), ::testing::Lt(1200)));
+  EXPECT_THAT(Enquiry("KRvK").fens({{5000, 1, 1000}}).size(),
+              ::testing::AllOf(::testing::Gt(500), ::testing::Lt(1200)));
 }
 
 }  // namespace

@@ -77,11 +77,11 @@ class PositionFinder {
     });
   }
 
-  std::vector<Finding> findings_in(Prospects prospects) const {
-    std::vector<Finding> findings;
-    for (const auto& finding : for_all_prospects(prospects, [&](const Prospect& each) { return examine(each); }))
-      if (finding) findings.push_back(*finding);
-    return findings;
+  std::vector<Match> matches_in(Prospects prospects) const {
+    std::vector<Match> matches;
+    for (const auto& match : for_all_prospects(prospects, [&](const Prospect& each) { return examine(each); }))
+      if (match) matches.push_back(*match);
+    return matches;
   }
 
  private:
@@ -95,7 +95,7 @@ class PositionFinder {
     return prospects;
   }
 
-  std::optional<Finding> examine(const Prospect& prospect) const {
+  std::optional<Match> examine(const Prospect& prospect) const {
     Position position = scan_.men_at(prospect.place);
     const std::optional<Images::Fit> fit = images_.fit(position);
     Bitboard ducks = fit ? examiner_.showing_squares(position, prospect.entry) : 0;
@@ -108,7 +108,7 @@ class PositionFinder {
       position.duck = lowest(ducks);
       if (query_.zugzwang || query_.quiet) score = value_of(tables_, position);
     }
-    return Finding{images_.show(position, fit->shown), score, fit->shown(prospect.entry)};
+    return Match{images_.show(position, fit->shown), score, fit->shown(prospect.entry)};
   }
 
   const Tablebase& tables_;
@@ -176,26 +176,26 @@ class ListSampler {
 
 }  // namespace
 
-bool list_positions(const Tablebase& tables, const Query& query, std::uint64_t limit, const TakeFindings& take) {
+bool list_positions(const Tablebase& tables, const Query& query, std::uint64_t limit, const TakeMatches& take) {
   const PositionFinder finder(tables, query);
   bool whole = true;
   finder.for_each_batch(Thinning(), [&](Prospects prospects) {
-    std::vector<Finding> findings = finder.findings_in(prospects);
-    whole = findings.size() <= limit;
-    if (!whole) findings.resize(limit);
-    limit -= findings.size();
-    if (!findings.empty()) take(findings);
+    std::vector<Match> matches = finder.matches_in(prospects);
+    whole = matches.size() <= limit;
+    if (!whole) matches.resize(limit);
+    limit -= matches.size();
+    if (!matches.empty()) take(matches);
     return whole;
   });
   return whole;
 }
 
-void sample_list(const Tablebase& tables, const Query& query, const SampleRequest& request, const TakeFindings& take) {
+void sample_list(const Tablebase& tables, const Query& query, const SampleRequest& request, const TakeMatches& take) {
   const PositionFinder finder(tables, query);
   for (std::deque<Prospect> rest = ListSampler(finder, request).draw(); !rest.empty();) {
     const auto end =
         rest.begin() + static_cast<std::ptrdiff_t>(std::min(rest.size(), most_prospects_a_thread * worker_count()));
-    take(finder.findings_in(std::vector<Prospect>(rest.begin(), end)));
+    take(finder.matches_in(std::vector<Prospect>(rest.begin(), end)));
     rest.erase(rest.begin(), end);
   }
 }

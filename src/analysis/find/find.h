@@ -12,19 +12,19 @@
 
 namespace ducktb {
 
-struct Finding {
+struct Match {
   Position position;  // under Duck rules it has a Duck, on a square that shows what was asked
   Score score;        // its value
   Entry entry;        // of its placement
 };
 
-// Gets the findings in batches, in the table's order, on the caller's thread.
-using TakeFindings = std::function<void(std::span<const Finding>)>;
+// Gets the matches in batches, in the table's order, on the caller's thread.
+using TakeMatches = std::function<void(std::span<const Match>)>;
 
 constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
 
 // Each position once up to symmetry. False if there are more than `limit`.
-bool list_positions(const Tablebase& tables, const Query& query, std::uint64_t limit, const TakeFindings& take);
+bool list_positions(const Tablebase& tables, const Query& query, std::uint64_t limit, const TakeMatches& take);
 
 struct SampleRequest {
   std::uint64_t size = 1;
@@ -34,7 +34,7 @@ struct SampleRequest {
 };
 
 // A uniform choice from that list, or all of it if it is shorter. It holds sample_bytes for each position.
-void sample_list(const Tablebase& tables, const Query& query, const SampleRequest& request, const TakeFindings& take);
+void sample_list(const Tablebase& tables, const Query& query, const SampleRequest& request, const TakeMatches& take);
 constexpr std::uint64_t sample_bytes = 32;
 
 // Over the whole board, as the statistics count.

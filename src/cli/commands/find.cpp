@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "cli/output/findings.h"
+#include "cli/output/matches.h"
 #include "cli/output/streams.h"
 #include "cli/table_set.h"
 #include "platform/resources.h"
@@ -29,9 +29,9 @@ class FindCommand final : public Command {
         app.add_option("--sample", sample_, "Choose this many from each table, uniformly")->transform(from(1));
     app.add_option("--seed", seed_, "Chooses the sample (1)")->transform(from(0))->needs(sample);
     app.add_flag("--count", counts_, "Print only how many there are on the whole board")->excludes(limit, sample);
-    using enum FindingFormat;
+    using enum MatchFormat;
     app.add_option("--format", format_, "How to print a position (default: fen)")
-        ->transform(one_of<FindingFormat>(
+        ->transform(one_of<MatchFormat>(
             {{"fen", fen}, {"epd", epd}, {"tsv", tsv}, {"json", json}, {"pgn", pgn}, {"text", fen}}));
   }
 
@@ -41,7 +41,7 @@ class FindCommand final : public Command {
     // A bad filter or a missing table is reported before any output.
     for_each_table(selections, filters, [&](const Tablebase& tables, const Query& query) {
       query.check(tables.variant(), tables.metric());
-      if (format_ == FindingFormat::pgn && !counts_ && tables.metric() == Metric::wdl)
+      if (format_ == MatchFormat::pgn && !counts_ && tables.metric() == Metric::wdl)
         throw InputError("results tables hold no depths, and so no line; use another --format or --metric");
       require_room_for_sample(tables.table(query.material).layout(), options);
     });
@@ -119,9 +119,9 @@ class FindCommand final : public Command {
 
   void search(const Tablebase& tables, const Query& query) {
     if (cut_short_) return;
-    const auto write = [&](std::span<const Finding> findings) {
-      write_findings(tables, findings, format_);
-      found_ += findings.size();
+    const auto write = [&](std::span<const Match> matches) {
+      write_matches(tables, matches, format_);
+      found_ += matches.size();
     };
     if (counts_)
       found_ += count_positions(tables, query);
@@ -132,7 +132,7 @@ class FindCommand final : public Command {
   }
 
   // The limit shrinks the sample, since its first lines would be no uniform choice.
-  void write_sample(const Tablebase& tables, const Query& query, const TakeFindings& write) {
+  void write_sample(const Tablebase& tables, const Query& query, const TakeMatches& write) {
     const std::uint64_t size = std::min(sample_, limit_ - found_);
     const std::uint64_t before = found_;
     if (size > 0) sample_list(tables, query, {size, seed_}, write);
@@ -153,7 +153,7 @@ class FindCommand final : public Command {
   std::uint64_t sample_ = 0;
   std::uint64_t seed_ = 1;
   bool counts_ = false;
-  FindingFormat format_ = FindingFormat::fen;
+  MatchFormat format_ = MatchFormat::fen;
 
   std::uint64_t found_ = 0;
   bool cut_short_ = false;

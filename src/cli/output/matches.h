@@ -6,9 +6,9 @@
 
 namespace ducktb {
 
-enum class FindingFormat : std::uint8_t { fen, epd, tsv, json, pgn };
+enum class MatchFormat : std::uint8_t { fen, epd, tsv, json, pgn };
 
 // Works the best moves out on the threads of the caller's arena.
-void write_findings(const Tablebase& tables, std::span<const Finding> findings, FindingFormat format);
+void write_matches(const Tablebase& tables, std::span<const Match> matches, MatchFormat format);
 
 }  // namespace ducktb
