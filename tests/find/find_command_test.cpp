@@ -62,6 +62,7 @@ TEST(FindCommand, CountsOverASetAndByPath) {
 TEST(FindCommand, GivesTheSameFromPackedTables) {
   const TempDir packed;
   ASSERT_EQ(run_on_three_men({"convert", "--men", "3", "--compression", "packed", "--to", packed.path()}).status, 0);
+  EXPECT_EQ(run_ducktb({"find", "KRvK", "--count", "--dir", packed.path()}).out, "499968\n");
   for (const char* filter : {"--duck-decides", "--zugzwang"}) {
     const ProgramResult found =
         run_ducktb({"find", "KPvK", filter, "--on", "Pb", "--format", "tsv", "--dir", packed.path()});

@@ -7,6 +7,7 @@
 
 #include "analysis/find/examiner.h"
 #include "analysis/find/scan.h"
+#include "kernels/runs/chunk_merge.h"
 #include "platform/parallel.h"
 #include "probe/value.h"
 
@@ -23,6 +24,15 @@ using Prospects = std::span<const Prospect>;
 const TableFile& table_for(const Tablebase& tables, const Query& query) {
   query.check(tables.variant(), tables.metric());
   return tables.table(query.material);
+}
+
+// One side of a packed table is merged from the other, whose chunks this order keeps cached. Empty for other kinds.
+std::vector<Index> packed_reading_order(const TableFile& table) {
+  if (table.kind() != TableKind::packed) return {};
+  std::vector<Index> order = merge_order(table.layout(), white);
+  const std::vector<Index> blacks = merge_order(table.layout(), black);
+  order.insert(order.end(), blacks.begin(), blacks.end());
+  return order;
 }
 
 // What `work` gives for each prospect, in their order.
@@ -211,7 +221,9 @@ std::uint64_t count_positions(const Tablebase& tables, const Query& query) {
     return total;
   }
   const Scan& scan = finder.scan();
-  parallel_for(scan.blocks(), [&](std::size_t block) {
+  const std::vector<Index> order = packed_reading_order(tables.table(query.material));
+  parallel_for(scan.blocks(), [&](std::size_t task) {
+    const Index block = task < order.size() ? order[task] : task;
     if (scan.may_yield(block, Thinning())) total += scan.weight(block);
   });
   return total / scan.overcount();
