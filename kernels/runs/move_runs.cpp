@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <map>
 
 namespace ducktb {
@@ -14,9 +15,10 @@ template <class Item>
 class Rotations {
  public:
   explicit Rotations(const std::array<Item, 64>& items) {
-    std::ranges::copy(items, std::ranges::copy(items, twice_.begin()).out);
+    std::memcpy(twice_.data(), items.data(), sizeof items);
+    std::memcpy(twice_.data() + 64, items.data(), sizeof items);
   }
-  void copy(int by, std::array<Item, 64>& rotated) const { std::copy_n(&twice_[by], 64, rotated.begin()); }
+  void copy(int by, std::array<Item, 64>& rotated) const { std::memcpy(rotated.data(), &twice_[by], sizeof rotated); }
 
  private:
   std::array<Item, 128> twice_;
@@ -41,6 +43,10 @@ MoveRuns::MoveRuns(const Variant& variant, Metric metric, const ChunkSource& sou
 }
 
 std::span<MoveRun> MoveRuns::list(const Position& position) {
+  if (!std::ranges::equal(position.men().first(lane_man_ - 1), std::span(position_.slots).first(lane_man_ - 1))) {
+    captures_.clear();
+    capture_of_.fill({});
+  }
   position_ = position;
   size_ = taken_ = own_ = 0;
   attacked_.fill(0);
@@ -81,8 +87,19 @@ inline bool MoveRuns::takes_last_king(int victim, Bitboard lanes) {
   return position_.slots[victim].kind == 'K' && enemy_kings_ == 1;
 }
 
-inline Entry MoveRuns::capture_entry(const IndexedMove& move, Square lane) {
-  return takes_last_king(move.victim, bit(lane)) ? without_a_king : targets_.entry(position_, move);
+inline Entry MoveRuns::lane_man_taken(const IndexedMove& move) {
+  if (takes_last_king(lane_man_, bit(move.to))) return without_a_king;
+  if (move.promotion != 0) return targets_.entry(move);
+  const int line_man = lane_man_ - 1;
+  const bool by_line_man = move.mover == line_man;
+  std::uint16_t& place = capture_of_[move.mover][by_line_man ? 0 : move.to];
+  if (place == 0) {
+    Bitboard lanes = all_squares;
+    for (int man = 0; man < line_man; ++man) lanes &= ~bit(man == move.mover ? move.to : position_.slots[man].square);
+    targets_.read_run(move, line_man, lanes, captures_.emplace_back());
+    place = static_cast<std::uint16_t>(captures_.size());
+  }
+  return captures_[place - 1][by_line_man ? move.to : position_.slots[line_man].square];
 }
 
 void MoveRuns::add_step(int mover, const Step& step) {
@@ -108,17 +125,17 @@ inline void MoveRuns::add_move(IndexedMove move, const Step& step, Bitboard lane
   if (move.victim != IndexedMove::nobody && takes_last_king(move.victim, lanes))
     run.target.fill(without_a_king);
   else if (lanes != 0)
-    targets_.read_run(position_, move, lanes, run.target);
+    targets_.read_run(move, lane_man_, lanes, run.target);
   if (!takes_lane_man) return;
   move.victim = lane_man_;
-  run.target.set(step.to, capture_entry(move, step.to));
+  run.target.set(step.to, lane_man_taken(move));
   run.lanes |= bit(step.to);
 }
 
 // All his quiet moves lead into one run: the same men, with the other side to move.
 void MoveRuns::add_lane_steps() {
   EntryRun passed{};
-  targets_.read_run(position_, {lane_man_, 0}, ~taken_, passed);
+  targets_.read_run({lane_man_, 0}, lane_man_, ~taken_, passed);
   const Rotations scores(passed.score);
   const Rotations seconds(passed.second);
   const Rotations squares(passed.square);
@@ -135,7 +152,8 @@ void MoveRuns::add_lane_steps() {
     squares.copy(step.delta, target.square);
     for (const Square lane : SquaresOf(captures)) {
       const Square to = (lane + step.delta) & 63;
-      target.set(lane, capture_entry({lane_man_, to, position_.index_at(to)}, lane));
+      const IndexedMove move{lane_man_, to, position_.index_at(to)};
+      target.set(lane, takes_last_king(move.victim, bit(lane)) ? without_a_king : targets_.entry(move));
     }
   }
 }

@@ -37,7 +37,7 @@ class MoveRuns {
   void add_step(int mover, const Step& step);
   void add_move(IndexedMove move, const Step& step, Bitboard lanes, bool takes_lane_man);
   void add_lane_steps();
-  Entry capture_entry(const IndexedMove& move, Square lane);
+  Entry lane_man_taken(const IndexedMove& move);
 
   const Variant& variant_;
   MoveTargets targets_;
@@ -45,12 +45,16 @@ class MoveRuns {
   int lane_man_;
   int enemy_kings_ = 0;
 
-  Position position_;
+  Position& position_ = targets_.position;
   Bitboard taken_ = 0;                              // by all but the lane man
   Bitboard own_ = 0;                                // those of them that are the mover's
   std::array<Bitboard, max_table_men> attacked_{};  // the lanes in which each man can be taken
   std::vector<MoveRun> moves_;
   std::size_t size_ = 0;
+
+  // Where captures of the lane man lead, by the square of the last man but one, while the others stay where they are.
+  std::vector<EntryRun> captures_;
+  std::array<std::array<std::uint16_t, 64>, max_table_men> capture_of_{};  // by mover and square: its place, plus 1
 };
 
 }  // namespace ducktb

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "kernels/runs/chunk_merge.h"
 
@@ -20,18 +21,37 @@ Move unindexed(const Position& position, const IndexedMove& move) {
   return played;
 }
 
-// The victim keeps its place, since a route's binding passes over it.
-Position with_mover_moved(Position position, const IndexedMove& move) {
-  position.slots[move.mover].square = static_cast<std::uint8_t>(move.to);
-  return position;
+// Puts a man elsewhere while it lives, which is far cheaper than a copy of the position.
+class MovedMan {
+ public:
+  MovedMan(Man& man, Square to) : man_(man), from_(std::exchange(man.square, static_cast<std::uint8_t>(to))) {}
+  ~MovedMan() { man_.square = from_; }
+  MovedMan(const MovedMan&) = delete;
+  MovedMan& operator=(const MovedMan&) = delete;
+
+ private:
+  Man& man_;
+  std::uint8_t from_;
+};
+
+// The next run will want the same move's target, with the last man but one a square on. A merge reads from too many
+// places at once for the processor to guess that.
+void prefetch_next_run(const Chunk& chunk, std::size_t first, Symmetry symmetry) {
+  const Square next = symmetry((symmetry.inverse()(static_cast<Square>(first >> 6 & 63)) + 1) & 63);
+  const std::uint8_t* const run = chunk.bytes(score_dataset).data() + (first & ~std::size_t{4095}) + 64 * next;
+  for (std::size_t plane = 0; plane < chunk.shape().bytes(); plane += chunk.shape().entries) {
+    __builtin_prefetch(run + plane, 0, 2);
+    __builtin_prefetch(run + plane + 63, 0, 2);
+  }
 }
 
 }  // namespace
 
-MoveTargets::Route MoveTargets::find_route(const Position& position, const IndexedMove& move) const {
+MoveTargets::Route MoveTargets::find_route(const IndexedMove& move) const {
   const Move played = unindexed(position, move);
-  Position after = with_mover_moved(position, move);
+  Position after = position;
   after.to_move = ~position.to_move;
+  after.slots[move.mover].square = played.to;
   if (move.promotion != 0) after.slots[move.mover].kind = move.promotion;
   if (played.capture) after.remove(move.victim);
 
@@ -43,70 +63,83 @@ MoveTargets::Route MoveTargets::find_route(const Position& position, const Index
   route.resets = resets_count(metric_, played);
   route.gives_en_passant =
       played.double_step && can_take_en_passant(variant_, after, (played.from + played.to) / 2, played.to);
-  route.has_runs = route.binding.man_of_axis[after.size - 1] == position.size - 1 && has_lane_man(*route.layout);
+  if (has_lane_man(*route.layout)) route.lane_man = route.binding.man_of_axis[after.size - 1];
   return route;
 }
 
-inline MoveTargets::Route& MoveTargets::route_of(const Position& position, const IndexedMove& move) {
+inline const MoveTargets::Route& MoveTargets::route_of(const IndexedMove& move) {
   const int pawn_step = is_pawn(position.slots[move.mover].kind) ? (move.mover + 1) << 6 | move.to : 0;
   const int key = (pawn_step << 8 | move.promotion) << 4 | (move.victim + 1);
   if (const auto known = std::ranges::find(routes_, key, &Route::key); known != routes_.end()) return *known;
-  Route& route = routes_.emplace_back(find_route(position, move));
+  Route& route = routes_.emplace_back(find_route(move));
   route.key = key;
   return route;
 }
 
-inline const Chunk& MoveTargets::chunk_at(Route& route, Index index) {
-  const Index number = index >> route.layout->chunk_bits();
-  if (route.last_chunk != nullptr && route.last_number == number) return *route.last_chunk;
-  auto found = in_use_.find({number, route.layout});
-  if (found == in_use_.end()) {
-    if (in_use_.size() == most_chunks_in_a_merge) {
-      in_use_.clear();
-      for (Route& each : routes_) each.last_chunk = nullptr;
-    }
-    found = in_use_.emplace(std::pair(number, route.layout), source_.chunk_of(*route.layout, number)).first;
+const Chunk& MoveTargets::hold_chunk(const Layout& layout, Index number) {
+  if (const auto held = in_use_.find({number, &layout}); held != in_use_.end()) return *held->second;
+  if (in_use_.size() == most_chunks_in_a_merge) {
+    in_use_.clear();
+    recent_.fill({});
   }
-  route.last_number = number;
-  route.last_chunk = found->second.get();
-  return *route.last_chunk;
+  return *in_use_.emplace(std::pair(number, &layout), source_.chunk_of(layout, number)).first->second;
 }
 
-inline Entry MoveTargets::stored_entry(Route& route, const Position& moved) {
-  const std::optional<Location> location = route.layout->locate(route.binding, moved);
+inline const Chunk& MoveTargets::chunk_at(const Layout& layout, Index index) {
+  const Index number = index >> layout.chunk_bits();
+  RecentChunk& recent = recent_[number % recent_.size()];
+  if (recent.number != number || recent.layout != &layout) recent = {number, &layout, &hold_chunk(layout, number)};
+  return *recent.chunk;
+}
+
+// The victim keeps its place, since the route's binding passes over it.
+inline Entry MoveTargets::stored_entry(const Route& route) {
+  const std::optional<Location> location = route.layout->locate(route.binding, position);
   if (!location) return touching_kings(variant_.rules);
-  const Chunk& chunk = chunk_at(route, location->index);
+  const Chunk& chunk = chunk_at(*route.layout, location->index);
   return location->symmetry.inverse()(chunk[location->index & (route.layout->chunk_entries() - 1)]);
 }
 
-Entry MoveTargets::entry(const Position& position, const IndexedMove& move) {
-  Route& route = route_of(position, move);
-  const Entry target = stored_entry(route, with_mover_moved(position, move));
+Entry MoveTargets::entry(const IndexedMove& move) {
+  const Route& route = route_of(move);
+  const MovedMan mover(position.slots[move.mover], move.to);
+  const Entry target = stored_entry(route);
   return route.resets ? target.reset() : target;
 }
 
-void MoveTargets::read_run(const Position& position, const IndexedMove& move, Bitboard lanes, EntryRun& run) {
-  Route& route = route_of(position, move);
-  Position moved = with_mover_moved(position, move);
-  std::uint8_t& lane_square = moved.slots[moved.size - 1].square;
-  if (route.gives_en_passant) {
-    const Evaluator evaluator(variant_, metric_, source_);
-    const Move played = unindexed(position, move);
-    moved.slots[move.mover].square = played.from;
+// No table stores these entries, so each takes a merge of its own.
+void MoveTargets::read_with_en_passant(const IndexedMove& move, int man, Bitboard lanes, EntryRun& run) const {
+  const Evaluator evaluator(variant_, metric_, source_);
+  Position before = position;
+  for (const Square lane : SquaresOf(lanes)) {
+    before.slots[man].square = static_cast<std::uint8_t>(lane);
+    run.set(lane, evaluator.entry(play(variant_, before, unindexed(position, move))));
+  }
+}
+
+inline void MoveTargets::read_stored(const Route& route, int man, Bitboard lanes, EntryRun& run) {
+  if (man != route.lane_man) {
     for (const Square lane : SquaresOf(lanes)) {
-      lane_square = static_cast<std::uint8_t>(lane);
-      run.set(lane, evaluator.entry(play(variant_, moved, played)));
+      const MovedMan moved(position.slots[man], lane);
+      run.set(lane, stored_entry(route));
     }
-  } else if (!route.has_runs) {
-    for (const Square lane : SquaresOf(lanes)) {
-      lane_square = static_cast<std::uint8_t>(lane);
-      run.set(lane, stored_entry(route, moved));
-    }
-  } else if (const std::optional<Location> location = route.layout->locate(route.binding, moved)) {
+  } else if (const std::optional<Location> location = route.layout->locate(route.binding, position)) {
+    const Chunk& chunk = chunk_at(*route.layout, location->index);
     const std::size_t first = location->index & (route.layout->chunk_entries() - 64);
-    load_run(chunk_at(route, location->index), first, 1, location->symmetry, run);
+    prefetch_next_run(chunk, first, location->symmetry);
+    load_run(chunk, first, 1, location->symmetry, run);
   } else {
     run.fill(touching_kings(variant_.rules));
+  }
+}
+
+void MoveTargets::read_run(const IndexedMove& move, int man, Bitboard lanes, EntryRun& run) {
+  const Route& route = route_of(move);
+  if (route.gives_en_passant) {
+    read_with_en_passant(move, man, lanes, run);
+  } else {
+    const MovedMan mover(position.slots[move.mover], move.to);
+    read_stored(route, man, lanes, run);
   }
   if (!route.resets) return;
   for (Score& score : run.score) score = score.reset();

@@ -42,22 +42,19 @@ HWY_INLINE Vector file_bit_of(Vector squares) {
   return hn::And(byte_of(0x8040201008040201, hn::And(squares, all(7))), all(255));
 }
 
-// Makes the targets illegal where the move is not possible.
-HWY_INLINE void strike_out(MoveRun& move, bool duck) {
-  for (std::size_t at = 0; at < 64; at += hn::Lanes(Tag())) {
+// Also makes the targets illegal where their move is not possible.
+HWY_INLINE Vector common_score(std::span<MoveRun> moves, std::size_t at, bool duck) {
+  Vector least = all(Score::illegal());
+  for (MoveRun& move : moves) {
     const auto bits = std::bit_cast<std::array<std::uint8_t, 8>>(move.lanes >> at);
     const Mask possible = hn::LoadMaskBits(Tag(), bits.data());
-    const auto strike = [&](std::array<Score, 64>& scores) HWY_ATTR {
-      hn::StoreU(hn::IfThenElse(possible, load(scores, at), all(Score::illegal())), Tag(), numbers_of(scores) + at);
-    };
-    strike(move.target.score);
-    if (duck) strike(move.target.second);
+    const Vector score = hn::IfThenElse(possible, load(move.target.score, at), all(Score::illegal()));
+    least = hn::Min(least, score);
+    if (!duck) continue;
+    const Vector second = hn::IfThenElse(possible, load(move.target.second, at), score);
+    hn::StoreU(score, Tag(), numbers_of(move.target.score) + at);
+    hn::StoreU(second, Tag(), numbers_of(move.target.second) + at);
   }
-}
-
-HWY_INLINE Vector common_score(std::span<const MoveRun> moves, std::size_t at) {
-  Vector least = all(Score::illegal());
-  for (const MoveRun& move : moves) least = hn::Min(least, load(move.target.score, at));
   return least;
 }
 
@@ -143,12 +140,11 @@ HWY_INLINE Vector code_one_ply_back(Vector score, int most_plies) {
 inline Bitboard merge_lanes(std::span<MoveRun> moves, Bitboard taken, RunRules rules, Values& values,
                             std::size_t first) {
   if (moves.empty()) return all_squares;
-  for (MoveRun& move : moves) strike_out(move, rules.duck);
   const hn::RebindToUnsigned<Tag> codes;
   const hn::Rebind<std::uint8_t, Tag> bytes;
   Bitboard stuck = 0;
   for (std::size_t at = 0; at < 64; at += hn::Lanes(Tag())) {
-    Vector score = common_score(moves, at);
+    Vector score = common_score(moves, at, rules.duck);
     Vector second = score;
     Vector square = all(0);
     std::array<std::uint8_t, 8> bits{};
