@@ -122,7 +122,13 @@ class MaterialJudge {
   }
 
   bool beats_bare_king(const std::string& side) {
-    const Verdict verdict = whole_of(Material(side, "K")).verdict;
+    const Material material(side, "K");
+    // Most sides win so clearly that a small sample shows it.
+    ReportOptions glance = options_;
+    glance.sample = std::min<std::uint64_t>(options_.sample, 100);
+    if (!samples_.contains(material) && won_share(sample_whole(tables_, material, glance).quiet, white) > 0.9)
+      return true;
+    const Verdict verdict = whole_of(material).verdict;
     return verdict.kind != Verdict::drawn && verdict.winner != black;
   }
 

@@ -6,6 +6,7 @@
 #include "analysis/colour_groups.h"
 #include "analysis/examples.h"
 #include "analysis/quiet_sample.h"
+#include "base/units.h"
 #include "chess/fen.h"
 #include "platform/resources.h"
 
@@ -132,6 +133,10 @@ Statistics stored_statistics(const Tablebase& tables, const Material& material) 
     if (!side.longest_win_fen.empty())
       side.longest_win_fen = to_fen(with_colours_swapped(parse_fen(tables.variant(), side.longest_win_fen)));
   return statistics;
+}
+
+std::size_t report_cache_bytes(std::uint64_t memory) {
+  return (memory > 0 ? memory : std::min(2048 * mebibyte, find_resources().default_budget())) / 2;
 }
 
 Group sample_whole(const Tablebase& tables, const Material& material, const ReportOptions& options) {

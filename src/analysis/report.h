@@ -47,6 +47,10 @@ struct ReportOptions {
   int threads = 0;           // 0: what the machine allows
 };
 
+// The cache for reports in a process of this much memory, or if that is 0, of what the machine can spare. Tactics with
+// a promotion read all over the tables that it leads to.
+std::size_t report_cache_bytes(std::uint64_t memory);
+
 // Takes about a second for four men, and some seconds for more. The same for any number of threads.
 // Throws MissingTable or BadTable.
 TableReport make_report(const Tablebase& tables, const Material& material, const ReportOptions& options = {});

@@ -23,16 +23,9 @@ class TacticSearch {
   Bitboard failures(const Position& position, int moves) const;
 
   // As an entry has it: the side that is not to move has yet to put the Duck down.
-  bool succeeds(const Position& position, int moves) const {
-    return (failures(position, moves) == 0) == (position.to_move == attacker_);
-  }
+  bool succeeds(const Position& position, int moves) const;
 
  private:
-  Bitboard failures_after(const Position& position, const Move& move, int moves) const;
-  Bitboard duck_failures(const Position& position, int moves) const;
-  bool fails_in_chess(const Position& position, int moves) const;
-  bool fails_with(Color mover, Score score) const;
-
   const Variant& variant_;
   const Evaluator& evaluator_;
   Color attacker_;

@@ -24,7 +24,7 @@ class MaterialCommand final : public Command {
     std::vector<MaterialEvaluation> lines;
     for (const Selection& selection : set_.select_or_all(options)) {
       const Tablebase tables(selection.places, selection.options.variant, selection.options.metric,
-                             options.cache_bytes());
+                             report_cache_bytes(options.memory));
       const std::vector<MaterialEvaluation> more = evaluate_materials(tables, selection.materials, settings);
       lines.insert(lines.end(), more.begin(), more.end());
     }

@@ -38,7 +38,7 @@ class StatsCommand final : public Command {
           "longest_win_fen\tchecksum\n");
     for (const Selection& selection : selections) {
       const Tablebase tables(selection.places, selection.options.variant, selection.options.metric,
-                             options.cache_bytes());
+                             report_cache_bytes(options.memory));
       if (options.format == Format::tsv)
         write_rows(tables, selection.materials);
       else
