@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "analysis/read_once.h"
 #include "analysis/shuffle.h"
 #include "kernels/runs/chunk_merge.h"
 #include "kernels/runs/entry_run.h"
@@ -136,12 +137,11 @@ Survey survey_table(const Tablebase& tables, const TableFile& table, const Colou
   const Index chunks =
       layout.size() <= most_entries_read_whole ? per_side : entries_for_an_estimate / 2 >> layout.chunk_bits();
 
-  // Chunks with their places in the seeded order. A packed table restores one side from the other, and so they are read
-  // in the order of a merge.
+  // White's chunks, with their places in the seeded order.
   std::vector<std::pair<Index, Index>> tasks;
   std::vector<Index> place_of(per_side, chunks);
   for (Index place = 0; place < chunks; ++place) place_of[seeded[place]] = place;
-  for (const Index number : merge_order(layout, black))
+  for (const Index number : merge_order(layout, restored_side(table)))
     if (place_of[number % per_side] < chunks) tasks.emplace_back(number % per_side, place_of[number % per_side]);
 
   Survey survey;
@@ -152,7 +152,7 @@ Survey survey_table(const Tablebase& tables, const TableFile& table, const Colou
   parallel_for(tasks.size(), [&](std::size_t task) {
     const auto [number, place] = tasks[task];
     ChunkSurvey part(layout, groups, number);
-    part.read(*tables.chunk(table, number), *tables.chunk(table, number + per_side));
+    part.read(*read_once(tables, table, number), *read_once(tables, table, number + per_side));
     survey.leads[place] = part.leads(most_candidates / chunks);
     const std::lock_guard lock(mutex);
     for (const Color side : {white, black}) {

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <set>
 
+#include "analysis/read_once.h"
 #include "analysis/score_words.h"
 #include "analysis/shuffle.h"
 #include "analysis/verify/chunk_proof.h"
@@ -104,7 +105,7 @@ class Verifier {
 
   void check_every_entry() {
     Census census;
-    for (const Color side : {white, black}) {
+    for (const Color side : {restored_side(table_), ~restored_side(table_)}) {
       const std::vector<Index> order = merge_order(layout_, side);
       parallel_for(order.size(), [&](Index task) {
         ChunkProof proof(successors_, table_, order[task]);

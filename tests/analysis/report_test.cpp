@@ -160,11 +160,13 @@ TEST(Report, ListsEveryZugzwangOrSaysThatItDoesNot) {
     std::size_t all = 0;
     for (Index index = 0; index < layout.entries_per_side(); ++index) {
       std::optional<Position> position = layout.position_at(index);
-      if (!position || evaluator.entry(*position).score > Score::draw()) continue;
+      if (!position) continue;
+      Position passed = *position;
+      passed.to_move = black;
+      const std::array scores{evaluator.entry(*position).score, evaluator.entry(passed).score};
+      if (std::ranges::max(scores) > Score::draw() || !std::ranges::min(scores).is_loss()) continue;
       const Merge whites = evaluator.merge(*position);
-      position->to_move = black;
-      if (evaluator.entry(*position).score > Score::draw()) continue;
-      const Merge blacks = evaluator.merge(*position);
+      const Merge blacks = evaluator.merge(passed);
       const auto is_zugzwang = [&](Square duck) {
         return std::min(whites.at(duck), blacks.at(duck)).is_loss() &&
                !std::max(whites.at(duck), blacks.at(duck)).is_win();

@@ -2,11 +2,13 @@
 
 #include <gmock/gmock.h>
 
+#include <nlohmann/json.hpp>
 #include <random>
 
 #include "../support/run_program.h"
 #include "../support/tables.h"
 #include "chess/fen.h"
+#include "io/results/results_writer.h"
 #include "io/table_writer.h"
 #include "probe/tablebase.h"
 
@@ -220,6 +222,79 @@ TEST(Verify, SamplesAsManyPositionsAsAskedAndTheSameOnAnyThreads) {
   EXPECT_TRUE(std::ranges::is_sorted(first));
   EXPECT_EQ(named(3, 1), first);
   EXPECT_NE(named(1, 2), first);
+}
+
+// Writes the results of a forgery's dtz tables, as they then are, and leaves those.
+void add_results(const Forgery& forgery, std::initializer_list<const char*> smallest_first) {
+  const Variant& variant = forgery.options.variant;
+  std::map<std::string, std::uint64_t> checksums;
+  for (const char* name : smallest_first) {
+    const Material material = Material::parse(variant, name);
+    const std::filesystem::path path = table_path(forgery.dir(), variant.rules, Metric::wdl, material);
+    std::filesystem::remove(path);
+    checksums[name] = write_results(TableFile(forgery.path(material)), path, checksums);
+  }
+}
+
+TEST(Verify, PassesRightResultsAndFindsAWrongOne) {
+  for (const Rules rules : {Rules::duck, Rules::orthodox}) {
+    Forgery forgery("KPvK", rules, Metric::dtz);
+    VerifyOptions options = forgery.options;
+    options.metric = Metric::wdl;
+    options.faults_named = 1000;
+    const auto verify_results = [&] {
+      add_results(forgery, {"KvK", "KQvK", "KRvK", "KBvK", "KNvK", "KPvK"});
+      return verify_table(forgery.material, options);
+    };
+    EXPECT_TRUE(verify_results().passed());
+    const auto [index, right] =
+        forgery.pick([](Candidate, Entry entry) { return entry.score.is_win() && entry.second.plies() > 2; });
+    forgery.plant(index, Entry{});
+    const Verification result = verify_results();
+    const auto found = std::ranges::find(result.first_wrong, index, &WrongEntry::index);
+    ASSERT_NE(found, result.first_wrong.end());
+    EXPECT_THAT(to_words(*found, Metric::wdl), ::testing::EndsWith("holds draw; its moves give win"));
+  }
+}
+
+TEST(Verify, ProvesADtzTableFromSmallerResults) {
+  Forgery forgery("KRvK", Rules::duck, Metric::dtz);
+  const Material kings("K", "K");
+  add_results(forgery, {"KvK"});
+  std::filesystem::remove(forgery.path(kings));
+  const std::uint64_t checksum = TableFile(table_path(forgery.dir(), Rules::duck, Metric::wdl, kings)).info().checksum;
+  forgery.misstate([&](TableInfo& info) { info.sources = {{"KvK.wdl", checksum}}; });
+  EXPECT_TRUE(forgery.verify().passed());
+  EXPECT_THAT(with_all_successors(std::array{forgery.material}, forgery.options), ElementsAre(forgery.material));
+  forgery.misstate([&](TableInfo& info) { info.sources = {{"KvK.wdl", checksum + 1}}; });
+  EXPECT_THAT(forgery.verify().problems, ElementsAre(HasSubstr("was built from a KvK")));
+}
+
+TEST(VerifyCommand, AndStatsSayOfCompactFilesWhatTheySayOfDenseOnes) {
+  const Forgery forgery("KPvK", Rules::duck, Metric::dtz);
+  const auto run = [&](Arguments arguments, const char* metric) {
+    arguments.insert(arguments.end(), {"--dir", forgery.dir(), "--metric", metric});
+    const ProgramResult result = run_ducktb(arguments);
+    EXPECT_EQ(result.status, 0) << result.err;
+    return result.out;
+  };
+  const Arguments stats{"stats", "KPvK", "--sample", "50", "--format", "json"};
+  const std::string report = run(stats, "dtz");
+  const std::string proof = run({"verify", "--all"}, "dtz");
+
+  add_results(forgery, {"KvK", "KQvK", "KRvK", "KBvK", "KNvK", "KPvK"});
+  const nlohmann::json results = nlohmann::json::parse(run(stats, "wdl"));
+  EXPECT_EQ(results["sides"][0]["duck_decides"], nlohmann::json::parse(report)["sides"][0]["duck_decides"]);
+  EXPECT_EQ(results["sides"][1]["quiet"], nlohmann::json::parse(report)["sides"][1]["quiet"]);
+  EXPECT_EQ(results["zugzwangs"][0]["fen"], nlohmann::json::parse(report)["zugzwangs"][0]["fen"]);
+  EXPECT_TRUE(results["zugzwangs"][0]["plies"].is_null());
+  EXPECT_THAT(run({"verify", "--men", "3", "--sample", "1000"}, "wdl"), HasSubstr("KPvK: ok (a sample of 1000"));
+
+  run({"convert", "--men", "3", "--compression", "packed"}, "dtz");
+  ASSERT_FALSE(std::filesystem::exists(forgery.path(forgery.material)));
+  EXPECT_EQ(run(stats, "dtz"), report);
+  EXPECT_EQ(run({"verify", "--all"}, "dtz"), proof);
+  EXPECT_THAT(run({"verify", "--all", "--quick"}, "dtz"), HasSubstr("KPvK: ok (checksums alone)"));
 }
 
 TEST(VerifyCommand, NamesTheWrongPositionAndGoesOn) {

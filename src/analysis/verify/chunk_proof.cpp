@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/read_once.h"
 #include "analysis/shuffle.h"
 #include "kernels/runs/chunk_merge.h"
 
@@ -32,14 +33,14 @@ ChunkProof::ChunkProof(const Successors& successors, const TableFile& table, Ind
       layout_(table.layout()),
       evaluator_(variant_, info_.metric, successors),
       first_(number << layout_.chunk_bits()),
-      chunk_(successors.tables().read_chunk(table, number)) {}
+      chunk_(read_once(successors.tables(), table, number)) {}
 
 Census ChunkProof::check_all() {
   Values values = merge_chunk(variant_, info_.metric, successors_, layout_, first_ >> layout_.chunk_bits());
   if (info_.metric == Metric::wdl) drop_plies(values);
   if (!has_the_bytes_of(values)) {
     for (Index offset = 0; offset < layout_.chunk_entries(); ++offset) compare(offset, values.get(offset));
-    values = chunk_.values();
+    values = chunk_->values();
   }
   for (Index offset = 0; offset < layout_.chunk_entries(); offset += 64)
     positions += count(positions_in_run(layout_, first_ + offset));
@@ -58,19 +59,19 @@ void ChunkProof::check_some(std::uint64_t quota, std::uint64_t seed) {
 }
 
 bool ChunkProof::has_the_bytes_of(const Values& values) const {
-  const ChunkShape& shape = chunk_.shape();
+  const ChunkShape& shape = chunk_->shape();
   // A code that is cut down to a byte might pass for another.
   if (shape.score_bytes == 1 && std::max(greatest_code(values.score), greatest_code(values.second)) > 255) return false;
   const Chunk derived(shape, values);
   for (int dataset = 0; dataset < shape.datasets(); ++dataset)
-    if (!std::ranges::equal(derived.bytes(static_cast<Dataset>(dataset)), chunk_.bytes(static_cast<Dataset>(dataset))))
+    if (!std::ranges::equal(derived.bytes(static_cast<Dataset>(dataset)), chunk_->bytes(static_cast<Dataset>(dataset))))
       return false;
   return true;
 }
 
 void ChunkProof::compare(Index offset, Entry derived) {
   const auto comparable = [&](Entry entry) { return info_.metric == Metric::wdl ? entry.reset() : entry; };
-  const Entry stored = comparable(chunk_[offset]);
+  const Entry stored = comparable((*chunk_)[offset]);
   if (stored != comparable(derived)) misfits.push_back({first_ + offset, stored, comparable(derived)});
 }
 

@@ -34,7 +34,7 @@ class ChunkProof {
   const Layout& layout_;
   Evaluator evaluator_;
   Index first_;
-  Chunk chunk_;
+  std::shared_ptr<const Chunk> chunk_;
 };
 
 }  // namespace ducktb

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/verify.h"
+#include "builder/plan/cure.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/output/streams.h"
@@ -116,9 +117,9 @@ bool verify_and_report(const Material& material, VerifyOptions settings, const O
     settings.on_progress = [&](double part) { progress.show(part); };
     result = verify_table(material, settings);
   } catch (const MissingTable& error) {
-    return report_unchecked(material, error.what(), options);
+    return report_unchecked(material, with_cure(error), options);
   } catch (const BadTable& error) {
-    return report_unchecked(material, error.what(), options);
+    return report_unchecked(material, with_cure(error), options);
   }
   if (write_verification(material, result, options)) return true;
   print_message(fmt::format("{} cannot be trusted: verify the tables that it rests on, then delete it and {} it anew",
