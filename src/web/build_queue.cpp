@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include "builder/builder.h"
+#include "platform/own_command.h"
 
 namespace ducktb::web {
 
-BuildQueue::BuildQueue(BuildOptions options) : options_(std::move(options)), worker_([this] { work(); }) {}
+BuildQueue::BuildQueue() : worker_([this] { work(); }) {}
 
 BuildQueue::~BuildQueue() {
   {
@@ -17,22 +18,23 @@ BuildQueue::~BuildQueue() {
   worker_.join();
 }
 
-void BuildQueue::request(const Variant& variant, const Material& material) {
+void BuildQueue::request(const Material& material, const BuildOptions& options) {
   if (material.men() > most_men)
-    throw InputError(fmt::format("{} has more than {} men: build it with `ducktb build`", material.name(), most_men));
+    throw InputError(
+        fmt::format("{} has more than {} men: build it with `{} build`", material.name(), most_men, own_command()));
   const std::lock_guard lock(mutex_);
-  BuildStatus& status = statuses_[{variant.rules, material.canonical()}];
+  BuildStatus& status = statuses_[key_of(material, options)];
   if (status.state == BuildStatus::State::waiting || status.state == BuildStatus::State::building) return;
   if (waiting_.size() >= most_waiting) throw Busy("too many tables are waiting to be built: try again in a minute");
   status = {};
   status.state = BuildStatus::State::waiting;
-  waiting_.push_back({variant, material.canonical()});
+  waiting_.push_back({material.canonical(), options});
   wake_.notify_all();
 }
 
-BuildStatus BuildQueue::status(Rules rules, const Material& material) const {
+BuildStatus BuildQueue::status(const Material& material, const BuildOptions& options) const {
   const std::lock_guard lock(mutex_);
-  const auto found = statuses_.find({rules, material.canonical()});
+  const auto found = statuses_.find(key_of(material, options));
   return found == statuses_.end() ? BuildStatus{} : found->second;
 }
 
@@ -43,7 +45,7 @@ void BuildQueue::work() {
     if (stop_) return;
     const Job job = std::move(waiting_.front());
     waiting_.pop_front();
-    current_ = &statuses_[{job.variant.rules, job.material}];
+    current_ = &statuses_[key_of(job.material, job.options)];
     current_->state = BuildStatus::State::building;
     lock.unlock();
     const std::string error = build(job);
@@ -55,9 +57,7 @@ void BuildQueue::work() {
 
 // Returns what went wrong, if anything.
 std::string BuildQueue::build(const Job& job) {
-  BuildOptions options = options_;
-  options.variant = job.variant;
-  options.metric = Metric::dtm;
+  BuildOptions options = job.options;
   options.stop = &stop_;
   options.observer = this;
   try {

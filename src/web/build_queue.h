@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 #include <thread>
+#include <tuple>
 
 #include "base/error.h"
 #include "builder/options.h"
@@ -34,28 +35,29 @@ class BuildQueue final : private BuildObserver {
   static constexpr int most_men = 4;
   static constexpr std::size_t most_waiting = 8;
 
-  // Takes the folder, threads, memory and compression from `options`.
-  explicit BuildQueue(BuildOptions options);
+  BuildQueue();
   ~BuildQueue() override;
 
   // Asking again while it waits or builds changes nothing. Throws InputError for a larger table, or Busy.
-  void request(const Variant& variant, const Material& material);
-  BuildStatus status(Rules rules, const Material& material) const;
+  void request(const Material& material, const BuildOptions& options);
+  BuildStatus status(const Material& material, const BuildOptions& options) const;
 
  private:
-  using Key = std::pair<Rules, Material>;
+  using Key = std::tuple<Rules, Metric, Material>;
   struct Job {
-    Variant variant;
     Material material;
+    BuildOptions options;
   };
 
+  static Key key_of(const Material& material, const BuildOptions& options) {
+    return {options.variant.rules, options.metric, material.canonical()};
+  }
   void work();
   std::string build(const Job& job);
   void on_start(const Material& material, std::size_t tables_left) override;
   void on_progress(const Material& material, const Progress& progress) override;
   void on_finish(const BuildResult& result) override;
 
-  BuildOptions options_;
   mutable std::mutex mutex_;
   std::condition_variable wake_;
   std::deque<Job> waiting_;

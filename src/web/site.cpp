@@ -6,10 +6,15 @@
 #include <random>
 
 #include "analysis/report.h"
+#include "builder/plan/cure.h"
 #include "chess/fen.h"
+#include "platform/resources.h"
+#include "web/catalogue_api.h"
 #include "web/lichess_api.h"
 #include "web/page_api.h"
 #include "web/page_files.h"
+#include "web/page_json.h"
+#include "web/review_api.h"
 #include "web/start_position.h"
 
 namespace ducktb::web {
@@ -31,12 +36,6 @@ constexpr std::string_view page_left_out = R"(<!doctype html><meta charset="utf-
 // The board library sets style attributes, so those are let through. Scripts and fetches are ours alone.
 constexpr std::string_view page_policy =
     "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";
-
-Variant variant_in(const BuildOptions& options, Rules rules) {
-  Variant variant{rules, options.variant.pieces};
-  adopt_pieces(variant, options.dir, Metric::dtm);
-  return variant;
-}
 
 Reply json_reply(std::string body) { return {200, "application/json", std::move(body), {}}; }
 
@@ -72,12 +71,18 @@ const std::string& parameter(const Request& request, const std::string& name) {
   return found->second;
 }
 
-Position position_in(const Request& request, const TableSet& tables) {
-  return parse_fen(tables.variant(), parameter(request, "fen"));
+Reply fen_reply(const std::optional<Position>& position) {
+  return json_reply(text_of({{"fen", position ? nlohmann::json(to_fen(*position)) : nlohmann::json()}}));
 }
 
-Material material_in(const Request& request, const TableSet& tables) {
-  return Material::parse(tables.variant(), parameter(request, "material"));
+Metric metric_in(const Request& request) {
+  const std::string name = parameter_or(request, "metric", "dtm");
+  if (name != "dtm" && name != "dtz") throw InputError("the metric must be dtm or dtz");
+  return name == "dtm" ? Metric::dtm : Metric::dtz;
+}
+
+Material material_in(const Request& request, const Variant& variant) {
+  return Material::parse(variant, parameter(request, "material"));
 }
 
 std::uint64_t seed_in(const Request& request) {
@@ -96,14 +101,7 @@ bool is_lichess_path(std::string_view path) {
 }  // namespace
 
 Site::Site(const SiteOptions& options)
-    : duck_(options.build.dir, variant_in(options.build, Rules::duck), options.cache_bytes / 8 * 3),
-      orthodox_(options.build.dir, variant_in(options.build, Rules::orthodox), options.cache_bytes / 8 * 3),
-      first_rules_(options.build.variant.rules),
-      may_build_(options.may_build),
-      threads_(options.build.threads),
-      builds_(options.build),
-      probes_(options.cache_bytes / 5),
-      reports_(options.cache_bytes / 20) {}
+    : options_(options), tables_({options.build.dir}, options.build.variant.pieces, options.cache_bytes) {}
 
 Reply Site::answer(const Request& request) {
   Reply reply;
@@ -114,11 +112,11 @@ Reply Site::answer(const Request& request) {
   } catch (const InputError& error) {
     reply = error_reply(400, error.what());
   } catch (const MissingTable& error) {
-    reply = error_reply(404, error.what());
+    reply = error_reply(404, with_cure(error));
   } catch (const Busy& error) {
     reply = error_reply(503, error.what());
   } catch (const Error& error) {
-    reply = error_reply(500, error.what());
+    reply = error_reply(500, with_cure(error));
   } catch (const std::exception&) {
     reply = error_reply(500, "the server failed to answer: it may be short of memory");
   }
@@ -128,58 +126,85 @@ Reply Site::answer(const Request& request) {
 }
 
 Reply Site::route(const Request& request) {
-  if (request.method != "GET" && (request.method != "POST" || request.path != "/api/build"))
-    throw Refusal(405, "this URL takes GET");
+  const bool may_post = request.path == "/api/build" || request.path == "/api/review";
+  if (request.method != "GET" && (request.method != "POST" || !may_post)) throw Refusal(405, "this URL takes GET");
+  if (request.method == "POST" && request.from_another_site)
+    throw Refusal(403, "pages of other sites may not start builds or reviews");
   if (request.path.starts_with("/api/")) return route_page_api(request);
   if (!is_lichess_path(request.path)) return file_reply(request.path);
-  const TableSet& tables = request.path.starts_with("/duck") ? duck_ : orthodox_;
-  const Position position = position_in(request, tables);
-  const Ranker ranker{&tables.dtm, &tables.dtc, &tables.dtz};
+  const Ranker& ranker = tables_.current(request.path.starts_with("/duck") ? Rules::duck : Rules::orthodox).ranker;
+  const Position position = parse_fen(ranker.variant(), parameter(request, "fen"));
   return json_reply(request.path.ends_with("/mainline") ? mainline_json(ranker, position)
                                                         : probe_json(ranker, position));
 }
 
 Reply Site::route_page_api(const Request& request) {
-  const std::string rules = parameter_or(request, "rules", std::string(name_of(first_rules_)));
+  const std::string rules = parameter_or(request, "rules", std::string(name_of(options_.build.variant.rules)));
   if (rules != "duck" && rules != "orthodox") throw InputError("the rules must be duck or orthodox");
-  const TableSet& tables = rules == "duck" ? duck_ : orthodox_;
+  const TablesAtHand& tables = tables_.current(rules == "duck" ? Rules::duck : Rules::orthodox);
+  const Variant& variant = tables.variant();
   const std::string_view name = std::string_view(request.path).substr(std::string_view("/api/").size());
-  const auto position = [&] { return position_in(request, tables); };
-  const auto material = [&] { return material_in(request, tables); };
+  const auto position = [&] { return parse_fen(variant, parameter(request, "fen")); };
+  const auto game = [&] { return replay(variant, position(), parameter_or(request, "moves", "")); };
+  const auto material = [&] { return material_in(request, variant); };
 
-  if (name == "game") return json_reply(game_json(tables, position(), parameter_or(request, "moves", "")));
-  if (name == "position") return json_reply(position_json(tables, position()));
-  if (name == "duck-map") return json_reply(duck_map_json(tables, position(), parameter(request, "move")));
-  if (name == "random") return json_reply(fen_json(random_start(tables.dtm, material(), seed_in(request))));
-  if (name == "longest") return json_reply(fen_json(longest_start(tables.dtm, material())));
-  if (name == "variant") return json_reply(variant_json(tables.variant()));
-  if (name == "tables") return json_reply(table_list_json(tables));
-  if (name == "report") return json_reply(report(tables, material()));
-  if (name == "build") return json_reply(start_build(tables, request));
+  if (name == "game") return json_reply(game_json(tables.ranker, game()));
+  if (name == "position") return json_reply(position_json(tables.ranker, game()));
+  if (name == "duck-map") return json_reply(duck_map_json(tables.ranker, position(), parameter(request, "move")));
+  if (name == "random") return fen_reply(random_start(tables.dtm, material(), seed_in(request)));
+  if (name == "longest") return fen_reply(longest_start(tables.dtm, material()));
+  if (name == "puzzle") return fen_reply(puzzle(tables, request));
+  if (name == "review") return json_reply(review_page_json(tables_, variant.rules, request.body));
+  if (name == "variant") return json_reply(variant_json(variant));
+  if (name == "tables") return json_reply(table_list_json(tables.dtm));
+  if (name == "report") return json_reply(report(tables.dtm, material().canonical()));
+  if (name == "build") return json_reply(start_build(variant, request));
+  if (name == "cost") return json_reply(cost_json(material(), build_options(variant, request)));
   throw Refusal(404, "no such URL under /api");
 }
 
-// GET only reports.
-std::string Site::start_build(const TableSet& tables, const Request& request) {
-  const Material material = material_in(request, tables);
-  if (request.method == "POST") {
-    if (request.from_another_site) throw Refusal(403, "pages of other sites may not start builds");
-    if (!may_build_) throw Refusal(403, "this server builds no tables: use `ducktb build`");
-    builds_.request(tables.variant(), material);
-  }
-  return build_json(tables, material, builds_.status(tables.variant().rules, material), may_build_);
+std::optional<Position> Site::puzzle(const TablesAtHand& tables, const Request& request) {
+  const std::string kind = parameter_or(request, "kind", "move");
+  if (kind != "move" && (kind != "duck" || !tables.variant().has_duck()))
+    throw InputError("a puzzle's kind is move or, under Duck rules, duck");
+  const std::lock_guard lock(long_work_);
+  std::optional<Position> start;
+  run_on_threads(options_.build.threads, [&] {
+    start = puzzle_start(tables, material_in(request, tables.variant()),
+                         kind == "move" ? PuzzleKind::only_move : PuzzleKind::only_duck, seed_in(request));
+  });
+  return start;
 }
 
-// A report takes seconds of every core, so they are made one at a time, and kept.
-std::string Site::report(const TableSet& tables, const Material& material) {
-  const std::string key = fmt::format("{} {}", name_of(tables.variant().rules), material.canonical().name());
-  const std::lock_guard lock(reporting_);
-  if (std::optional<std::string> kept = reports_.find(key)) return std::move(*kept);
-  ReportOptions options;
-  options.threads = threads_;
-  std::string json = to_json(make_report(tables.dtm, material.canonical(), options));
-  reports_.keep(key, json);
-  return json;
+BuildOptions Site::build_options(const Variant& variant, const Request& request) const {
+  BuildOptions options = options_.build;
+  options.variant = variant;
+  options.metric = metric_in(request);
+  return options;
+}
+
+// GET only reports.
+std::string Site::start_build(const Variant& variant, const Request& request) {
+  const Material material = material_in(request, variant);
+  const BuildOptions options = build_options(variant, request);
+  if (request.method == "POST") {
+    if (!options_.may_build) throw Refusal(403, "this server builds no tables");
+    builds_.request(material, options);
+  }
+  return build_json(material, options, builds_.status(material, options), options_.may_build);
+}
+
+// A report takes seconds, so it is kept for as long as its table stays the same.
+std::string Site::report(const Tablebase& tables, const Material& material) {
+  const std::uint64_t checksum = tables.table(material).info().checksum;
+  const std::lock_guard lock(long_work_);
+  KeptReport& kept = reports_[{tables.variant().rules, material}];
+  if (kept.json.empty() || kept.checksum != checksum) {
+    ReportOptions options;
+    options.threads = options_.build.threads;
+    kept = {checksum, to_json(make_report(tables, material, options))};
+  }
+  return kept.json;
 }
 
 }  // namespace ducktb::web

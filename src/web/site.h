@@ -2,12 +2,13 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "probe/live_tables.h"
 #include "web/build_queue.h"
-#include "web/reply_cache.h"
-#include "web/table_set.h"
 
 namespace ducktb::web {
 
@@ -29,7 +30,7 @@ struct Reply {
 struct SiteOptions {
   BuildOptions build;  // its folder is served, with its custom pieces, under both rule sets
   bool may_build = true;
-  std::size_t cache_bytes = Tablebase::default_cache_bytes;  // for chunks and replies together
+  std::size_t cache_bytes = Tablebase::default_cache_bytes;
 };
 
 // Answers every URL of the page and the API, with no socket. Safe from many threads.
@@ -43,18 +44,21 @@ class Site {
  private:
   Reply route(const Request& request);
   Reply route_page_api(const Request& request);
-  std::string start_build(const TableSet& tables, const Request& request);
-  std::string report(const TableSet& tables, const Material& material);
+  std::optional<Position> puzzle(const TablesAtHand& tables, const Request& request);
+  std::string start_build(const Variant& variant, const Request& request);
+  BuildOptions build_options(const Variant& variant, const Request& request) const;
+  std::string report(const Tablebase& tables, const Material& material);
 
-  TableSet duck_;
-  TableSet orthodox_;
-  Rules first_rules_;
-  bool may_build_;
-  int threads_;
+  struct KeptReport {
+    std::uint64_t checksum = 0;
+    std::string json;
+  };
+
+  SiteOptions options_;
+  LiveTables tables_;
   BuildQueue builds_;
-  ReplyCache probes_;
-  ReplyCache reports_;
-  std::mutex reporting_;
+  std::mutex long_work_;                                      // what takes every core is done one at a time
+  std::map<std::pair<Rules, Material>, KeptReport> reports_;  // some kilobytes for each table in the folder
 };
 
 }  // namespace ducktb::web

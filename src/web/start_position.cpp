@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <vector>
 
+#include "analysis/find/find.h"
 #include "base/error.h"
 #include "chess/fen.h"
 #include "probe/best_moves.h"
@@ -59,6 +61,28 @@ Position longest_start(const Tablebase& tables, const Material& material) {
   if (side.longest_win_fen.empty())
     throw InputError("nobody ever wins " + material.name() + ": it has no longest mate");
   return parse_fen(tables.variant(), side.longest_win_fen);
+}
+
+std::optional<Position> puzzle_start(const TablesAtHand& tables, const Material& material, PuzzleKind kind,
+                                     std::uint64_t seed) {
+  Query query;
+  query.material = material;
+  query.losses = false;
+  query.quiet = true;
+  query.only_move = kind == PuzzleKind::only_move;
+  query.only_duck = kind == PuzzleKind::only_duck;
+  std::vector<Position> found;
+  sample_list(tables.dtm, query, {.size = 16, .seed = seed, .most_entries = 400'000}, [&](auto some) {
+    for (const auto& match : some) found.push_back(match.position);
+  });
+  // The search goes by depth to mate. Where the 50-move rule has a say, its one move may be none, or one of many.
+  std::erase_if(found, [&](const Position& position) {
+    const Category category = tables.ranker.rate(position).category;
+    const bool has_no_choice = kind == PuzzleKind::only_move && legal_moves(tables.variant(), position).size() == 1;
+    return has_no_choice || (category != Category::win && category != Category::draw);
+  });
+  if (found.empty()) return std::nullopt;
+  return found[seed % found.size()];
 }
 
 }  // namespace ducktb::web

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
-#include "probe/tablebase.h"
+#include "probe/tables_at_hand.h"
 
 namespace ducktb::web {
 
@@ -12,5 +13,11 @@ Position random_start(const Tablebase& tables, const Material& material, std::ui
 
 // The table's longest win, by either side. Throws InputError if it has none.
 Position longest_start(const Tablebase& tables, const Material& material);
+
+enum class PuzzleKind : std::uint8_t { only_move, only_duck };
+
+// A quiet position in which one move, or one Duck square, wins or holds. Empty if a short search meets none.
+std::optional<Position> puzzle_start(const TablesAtHand& tables, const Material& material, PuzzleKind kind,
+                                     std::uint64_t seed);
 
 }  // namespace ducktb::web

@@ -1,5 +1,9 @@
+#include <algorithm>
+#include <chrono>
+#include <set>
 #include <thread>
 
+#include "builder/builder.h"
 #include "test_site.h"
 
 namespace ducktb::web {
@@ -11,11 +15,11 @@ class PageApi : public SiteTest {
     return site.answer({"POST", "/api/build", {{"material", material}}});
   }
 
-  Json finished_build(const std::string& material) {
-    Json status = Json::parse(post_build(material).body);
+  Json finished_build(const Parameters& table) {
+    Json status = Json::parse(site.answer({"POST", "/api/build", table}).body);
     while (status["state"] == "waiting" || status["state"] == "building") {
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
-      status = json("/api/build", {{"material", material}});
+      status = json("/api/build", table);
     }
     return status;
   }
@@ -23,7 +27,7 @@ class PageApi : public SiteTest {
 
 TEST_F(PageApi, BuildsASmallTableAndThenServesIt) {
   EXPECT_EQ(get("/api/random", {{"material", "KRvK"}}).status, 404);
-  const Json status = finished_build("kkr");
+  const Json status = finished_build({{"material", "kkr"}});
   EXPECT_EQ(status["state"], "done");
   EXPECT_EQ(status["tables_done"], 2);
   EXPECT_EQ(json("/api/tables", {}), Json::parse(R"([{"material":"KvK","men":2},{"material":"KRvK","men":3}])"));
@@ -32,7 +36,7 @@ TEST_F(PageApi, BuildsASmallTableAndThenServesIt) {
 
 TEST_F(PageApi, AFailedBuildSaysWhy) {
   testing::write_file(dir / "duck", "a file where the folder should be");
-  const Json status = finished_build("KvK");
+  const Json status = finished_build({{"material", "KvK"}});
   EXPECT_EQ(status["state"], "failed");
   EXPECT_THAT(status["error"].get<std::string>(), HasSubstr(dir.string()));
 }
@@ -42,7 +46,7 @@ TEST_F(PageApi, RefusesBuildsThatAreLargeForeignOrSwitchedOff) {
   EXPECT_EQ(post_build("../KvK").status, 400);
   const Json large = json("/api/build", {{"material", "KRvKBR"}, {"rules", "orthodox"}});
   EXPECT_EQ(large["buildable"], false);
-  EXPECT_EQ(large["command"], "ducktb build KRBvKR --rules orthodox --dir " + dir.string());
+  EXPECT_THAT(large["command"].get<std::string>(), HasSubstr(" build KRBvKR --rules orthodox --dir " + dir.string()));
 
   EXPECT_EQ(site.answer({"POST", "/api/build", {{"material", "KvK"}}, true}).status, 403);
   SiteOptions settings = options();
@@ -89,8 +93,10 @@ TEST_F(PageApi, SaysWhatAMoveCost) {
                 {{"rules", "orthodox"}, {"fen", "k7/8/1K6/8/8/8/8/7R w"}, {"moves", move}})["plies"][1]["mistake"];
   };
   EXPECT_EQ(mistake("h1h8"), nullptr);
-  EXPECT_EQ(mistake("h1c1"), Json::parse(R"({"had":"win","has":"win","moves":2})"));  // Kb8 Rc2 Ka8 Rc8#
-  EXPECT_EQ(mistake("h1h7_a8b8"), Json::parse(R"({"had":"win","has":"win","moves":1})"));
+  EXPECT_EQ(mistake("h1c1")["moves"], 2);  // Kb8 Rc2 Ka8 Rc8#
+  EXPECT_EQ(mistake("h1c1")["has"], "win");
+  EXPECT_EQ(mistake("h1c1")["better"]["san"], "Rh8#");
+  EXPECT_EQ(mistake("h1h7_a8b8")["moves"], 1);
   const Json thrown = json("/api/game", {{"rules", "orthodox"}, {"fen", "k7/8/8/8/8/8/8/1R5K w"}, {"moves", "b1b8"}});
   EXPECT_EQ(thrown["plies"][1]["mistake"]["has"], "draw");
   EXPECT_THAT(thrown["pgn"].get<std::string>(), HasSubstr("1. Rb8+"));
@@ -107,13 +113,14 @@ TEST_F(PageApi, NoticesRepetitionAndTheClock) {
 
   const int needed = plies[0]["value"]["plies"];
   const auto fifty = [&](int clock) {
-    return json("/api/position", {{"rules", "orthodox"}, {"fen", board + std::to_string(clock) + " 80"}})["fifty"];
+    return json("/api/game",
+                {{"rules", "orthodox"}, {"fen", board + std::to_string(clock) + " 80"}})["plies"][0]["value"]["fifty"];
   };
   EXPECT_EQ(fifty(100 - needed), nullptr);
-  EXPECT_EQ(fifty(101 - needed), "too-long");
-  add_tables({"KvK", "KRvK"}, Rules::orthodox, Metric::dtz);
+  EXPECT_EQ(fifty(101 - needed), "unsure");
+  EXPECT_EQ(finished_build({{"material", "KRvK"}, {"rules", "orthodox"}, {"metric", "dtz"}})["state"], "done");
   EXPECT_EQ(fifty(100 - needed), nullptr);
-  EXPECT_EQ(fifty(101 - needed), "drawn");
+  EXPECT_EQ(fifty(101 - needed), "cursed");
   const Json late =
       json("/api/game", {{"rules", "orthodox"}, {"fen", "k7/8/1K6/8/8/8/8/7R w - - 98 80"}, {"moves", "h1h7"}});
   EXPECT_EQ(late["plies"][1]["mistake"]["has"], "draw");
@@ -142,6 +149,54 @@ TEST_F(PageApi, ShowsHowPiecesMove) {
   EXPECT_EQ((*lieutenant)["targets"].size(), 10);
   EXPECT_EQ((*lieutenant)["targets"]["c4"], "move");
   EXPECT_EQ((*lieutenant)["targets"]["f6"], "both");
+}
+
+TEST_F(PageApi, FollowsATableThatIsReplacedAndItsPiece) {
+  const auto build = [&](std::string_view piece) {
+    BuildOptions settings = options().build;
+    settings.variant.pieces.define(piece);
+    settings.replace_bad = true;
+    const Material material = Material::parse(settings.variant, "KXvK");
+    const Statistics statistics = build_tables({&material, 1}, settings).back().statistics;
+    const SideStatistics& longest = statistics[white];
+    EXPECT_EQ(json("/duck", {{"fen", longest.longest_win_fen}})["dtm"], longest.longest_win);
+    EXPECT_EQ(json("/api/report", {{"material", "KXvK"}})["sides"][0]["longest_win"], longest.longest_win);
+    return longest.longest_win;
+  };
+  EXPECT_EQ(get("/api/report", {{"material", "KXvK"}}).status, 400);
+  const int as_queen = build("X=Q");
+  EXPECT_GT(build("X=W"), as_queen);
+}
+
+TEST_F(PageApi, InADrawTheTablesHangNoPiece) {
+  add_tables({"KvK", "KBvK"}, Rules::orthodox);
+  const Json moves = json("/api/position", {{"rules", "orthodox"}, {"fen", "8/8/8/8/8/2k5/8/2B4K w"}})["moves"];
+  EXPECT_THAT(moves.front()["uci"].get<std::string>(), ::testing::AnyOf("c1e3", "c1f4", "c1g5", "h1g2"));
+  EXPECT_THAT(moves.back()["uci"].get<std::string>(), ::testing::AnyOf("c1b2", "c1d2"));
+}
+
+TEST_F(PageApi, PuzzlesFollowTheSeedAndHaveOneGoodMove) {
+  add_three_men(Rules::orthodox);
+  for (const char* seed : {"1", "2", "3"}) {
+    const Parameters request{{"rules", "orthodox"}, {"material", "KPvK"}, {"seed", seed}};
+    const std::string fen = json("/api/puzzle", request)["fen"];
+    EXPECT_EQ(json("/api/puzzle", request)["fen"], fen);
+    const Json moves = json("/standard", {{"fen", fen}})["moves"];
+    ASSERT_GT(moves.size(), 1) << fen;
+    EXPECT_NE(moves[0]["category"], moves[1]["category"]) << fen;
+  }
+  EXPECT_EQ(json("/api/puzzle", {{"rules", "orthodox"}, {"material", "KvK"}})["fen"], nullptr);
+  EXPECT_EQ(get("/api/puzzle", {{"rules", "orthodox"}, {"material", "KPvK"}, {"kind", "duck"}}).status, 400);
+}
+
+TEST_F(PageApi, AReviewIsBoundedAndOurOwn) {
+  std::string games;
+  for (int game = 0; game < 101; ++game) games += "[Variant \"Duck\"]\n\n1. e4,e5 *\n\n";
+  const Json review = Json::parse(site.answer({"POST", "/api/review", {}, false, games}).body);
+  EXPECT_EQ(review["games"].size(), 100);
+  EXPECT_EQ(review["more"], true);
+  EXPECT_EQ(review["games"][99]["plies"][1]["turn"]["duck"], "e5");
+  EXPECT_EQ(site.answer({"POST", "/api/review", {}, true, games}).status, 403);
 }
 
 TEST_F(PageApi, ServesNoFileFromTheDisk) {

@@ -4,11 +4,12 @@ if(NOT DUCKTB_CHROMIUM)
   return()
 endif()
 
+file(GLOB test_sources CONFIGURE_DEPENDS *.ts)
 add_custom_command(
   OUTPUT page.test.mjs
   COMMAND ${modules}/.bin/esbuild ${CMAKE_CURRENT_SOURCE_DIR}/page.test.ts --bundle --platform=node --format=esm
           --packages=external --log-level=warning --outfile=page.test.mjs
-  DEPENDS page.test.ts visitor.ts VERBATIM)
+  DEPENDS ${test_sources} VERBATIM)
 add_custom_target(page_tests ALL DEPENDS page.test.mjs)
 add_dependencies(page_tests ducktb)
 

@@ -4,8 +4,10 @@ import { Chessboard } from "cm-chessboard/src/Chessboard.js";
 import { Arrows } from "cm-chessboard/src/extensions/arrows/Arrows.js";
 import { Markers } from "cm-chessboard/src/extensions/markers/Markers.js";
 import { fill, html } from "./dom";
+import { watchForDrag } from "./drag";
+import { isHeld, whenReady } from "./gestures";
 import { heatInWords, heatTile, type Heat } from "./heat";
-import { fullNameOf, picture } from "./pieces";
+import { fullNameOf } from "./pieces";
 import { fieldOf, squares, type Placement } from "./placement";
 
 export interface Scene {
@@ -15,7 +17,8 @@ export interface Scene {
   targets?: string[];
   movable?: string[];
   heat?: Map<string, Heat>;
-  arrow?: { from: string; to: string };
+  /** A "hint" shows a best move, and a "trial" any other. */
+  arrow?: { from: string; to: string; style: "hint" | "trial" };
   dialog?: HTMLElement;
 }
 
@@ -24,10 +27,11 @@ export interface BoardInput {
   lift?(square: string): void;
   /** `to` is undefined off the board. */
   drop(from: string, to: string | undefined): void;
+  /** A man has been dragged here from outside the board. */
+  add?(letter: string, to: string): void;
   cancel(): void;
 }
 
-const dragThreshold = 6;
 const keySteps: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -81,7 +85,7 @@ export class Board {
       const slice = scene.placement.has(square) ? "ring" : "dot";
       drawing.addMarker({ class: slice, slice }, square);
     }
-    if (scene.arrow) drawing.addArrow({ class: "hint" }, scene.arrow.from, scene.arrow.to);
+    if (scene.arrow) drawing.addArrow({ class: scene.arrow.style }, scene.arrow.from, scene.arrow.to);
     for (const [square, cell] of this.cells) this.dressCell(square, cell);
     const hadFocus = this.cover.contains(document.activeElement);
     fill(this.cover, scene.dialog);
@@ -96,6 +100,7 @@ export class Board {
     const facts = [square, letter && fullNameOf(letter), targets?.includes(square) && "can move here"];
     cell.setAttribute("aria-label", [...facts, warmth && heatInWords(warmth)].filter(Boolean).join(", "));
     cell.setAttribute("aria-pressed", String(square === selected));
+    cell.classList.toggle("taken", letter !== undefined);
     cell.classList.toggle("movable", movable?.includes(square) ?? false);
     fill(cell, warmth && heatTile(warmth));
   }
@@ -103,7 +108,7 @@ export class Board {
   private makeCell(square: string): HTMLElement {
     const cell = html("button", { type: "button", "data-cell": square, tabindex: square === "e4" ? 0 : -1 });
     cell.addEventListener("focus", () => this.cells.forEach((each) => (each.tabIndex = each === cell ? 0 : -1)));
-    cell.addEventListener("pointerdown", (event) => this.watchForDrag(event, square, cell));
+    cell.addEventListener("pointerdown", (event) => this.startDrag(event, square));
     // A click leaves the focus off the board, so that the arrow keys go on stepping through the moves.
     cell.addEventListener("mousedown", (event) => {
       event.preventDefault();
@@ -111,40 +116,29 @@ export class Board {
     });
     cell.addEventListener("click", (event) => {
       const endOfDrag = this.dragged && event.detail > 0;
-      if (!endOfDrag) this.input?.press(square);
+      if (!endOfDrag) whenReady(() => this.input?.press(square));
     });
     return cell;
   }
 
-  private watchForDrag(start: PointerEvent, square: string, cell: HTMLElement): void {
+  private startDrag(start: PointerEvent, square: string): void {
     this.dragged = false;
     const letter = this.scene.placement.get(square);
-    if (start.button !== 0 || !letter || !this.scene.movable?.includes(square)) return;
-    const ghost = html("div", { class: "ghost", style: `width:${String(cell.offsetWidth)}px` }, picture(letter));
-    const watch = new AbortController();
-    const onMove = (event: PointerEvent): void => {
-      if (!ghost.isConnected) {
-        if (Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < dragThreshold) return;
-        document.body.append(ghost);
-        this.input?.lift?.(square);
+    // While a reply is awaited, nobody knows which men will be free to move.
+    if (!letter || !(isHeld() || this.scene.movable?.includes(square))) return;
+    watchForDrag(start, {
+      letter,
+      lift: () => {
+        whenReady(() => this.input?.lift?.(square));
         this.root.querySelector(`.pieces [data-square="${square}"]`)?.classList.add("lifted");
-      }
-      ghost.style.translate = `calc(${String(event.clientX)}px - 50%) calc(${String(event.clientY)}px - 50%)`;
-    };
-    const onEnd = (event: PointerEvent): void => {
-      watch.abort();
-      if (!ghost.isConnected) return;
-      ghost.remove();
-      this.root.querySelector(".lifted")?.classList.remove("lifted");
-      this.dragged = true;
-      setTimeout(() => (this.dragged = false), 150); // until then the piece is where it was dropped, with no glide
-      const under = document.elementFromPoint(event.clientX, event.clientY)?.closest<HTMLElement>("[data-cell]");
-      this.input?.drop(square, event.type === "pointerup" ? under?.dataset.cell : square);
-    };
-    cell.setPointerCapture(start.pointerId);
-    cell.addEventListener("pointermove", onMove, { signal: watch.signal });
-    cell.addEventListener("pointerup", onEnd, { signal: watch.signal });
-    cell.addEventListener("pointercancel", onEnd, { signal: watch.signal });
+      },
+      end: () => {
+        this.root.querySelector(".lifted")?.classList.remove("lifted");
+        this.dragged = true;
+        setTimeout(() => (this.dragged = false), 150); // until then the piece is where it was dropped, with no glide
+      },
+      drop: (to) => whenReady(() => this.input?.drop(square, to)),
+    });
   }
 
   private onKey(event: KeyboardEvent): void {

@@ -1,37 +1,40 @@
 // Builds a missing table while the visitor watches, or says how to.
-import { ask, ServerError, type Build } from "./api";
+import { ask, ServerError, type Build, type Cost } from "./api";
 import { announce, html, type Child } from "./dom";
 import { pause, type Screen } from "./screen";
-import { counted } from "./words";
-
-const phases = ["setting up", "solving", "compressing", "writing"];
+import { costInWords, counted } from "./words";
 
 /** The server will not build this table. */
 export class NeedsCommand extends Error {
-  constructor(readonly build: Build) {
+  constructor(
+    readonly build: Build,
+    readonly cost: Cost,
+  ) {
     super(`${build.material} has not been built`);
   }
 }
 
-export function commandCard({ build }: NeedsCommand): HTMLElement {
-  return html(
-    "section",
-    { class: "card", id: "missing" },
-    html("h1", {}, `${build.material} is not here yet`),
-    html("p", {}, "The server does not build this table by itself. Run this, then reload the page:"),
+export function commandLines({ build, cost }: NeedsCommand): HTMLElement[] {
+  return [
+    html("p", { id: "cost" }, costInWords(cost)),
+    html("p", {}, "The server does not do that by itself. Whoever runs it can, with this command:"),
     html("pre", { tabindex: 0 }, build.command),
-  );
+  ];
 }
 
-function progressCard(build: Build): HTMLElement {
+export function commandCard(need: NeedsCommand): HTMLElement {
+  const title = html("h1", {}, `${need.build.material} is not here yet`);
+  return html("section", { class: "card", id: "missing" }, title, ...commandLines(need));
+}
+
+function progressCard(build: Build, metric: string): HTMLElement {
   const step = build.phase === "solving" ? `solving, ply ${String(build.ply)}` : build.phase;
-  const share = (phases.indexOf(build.phase) + (build.total > 0 ? build.done / build.total : 0)) / phases.length;
   const tables = build.tables_done + 1 + build.tables_left;
   return html(
     "section",
     { class: "card", id: "building" },
-    html("h1", {}, `Building ${build.material}`),
-    html("progress", { max: tables, value: build.tables_done + share, "aria-label": "Tables built" }),
+    html("h1", {}, `Building ${build.material}${metric === "dtz" ? " for the 50-move rule" : ""}`),
+    html("progress", { max: tables, value: build.tables_done + build.fraction, "aria-label": "Tables built" }),
     html(
       "p",
       {},
@@ -41,9 +44,29 @@ function progressCard(build: Build): HTMLElement {
   );
 }
 
+/** Throws NeedsCommand if the server will not. */
+export async function buildTable(
+  { route, signal }: Screen,
+  material: string,
+  metric: "dtm" | "dtz",
+  show: (progress: Child) => void,
+): Promise<void> {
+  const table = { rules: route.rules, material, metric };
+  let build = await ask("build", table, signal);
+  if (!build.buildable) throw new NeedsCommand(build, await ask("cost", table, signal));
+  announce(`Building ${build.material}`);
+  build = await ask("build", table, signal, "");
+  while (build.state === "waiting" || build.state === "building") {
+    show(progressCard(build, metric));
+    await pause(150, signal);
+    build = await ask("build", table, signal);
+  }
+  if (build.state === "failed") throw new Error(build.error);
+}
+
 /** Runs `task`. If it fails for want of a table, has `material` built, and runs it again. */
 export async function withTable<T>(
-  { route, signal }: Screen,
+  screen: Screen,
   material: string,
   show: (progress: Child) => void,
   task: () => Promise<T>,
@@ -53,16 +76,6 @@ export async function withTable<T>(
   } catch (error) {
     if (!(error instanceof ServerError) || error.status !== 404) throw error;
   }
-  const table = { rules: route.rules, material };
-  let build = await ask("build", table, signal);
-  if (!build.buildable) throw new NeedsCommand(build);
-  announce(`Building ${build.material}`);
-  build = await ask("build", table, signal, "POST");
-  while (build.state === "waiting" || build.state === "building") {
-    show(progressCard(build));
-    await pause(150, signal);
-    build = await ask("build", table, signal);
-  }
-  if (build.state === "failed") throw new Error(build.error);
+  await buildTable(screen, material, "dtm", show);
   return task();
 }

@@ -60,11 +60,28 @@ export function choice<T extends string>(
   return html("div", { class: "choice", role: "group", "aria-label": label }, ...buttons);
 }
 
-/** Replaces an element's children, and gives the focus back to the new child with the same id. */
+/** Replaces an element's children. The focus, and text that is being typed, go to the new child with the same id. */
 export function redraw(element: Element, ...children: Child[]): void {
-  const focused = element.contains(document.activeElement) ? document.activeElement?.id : undefined;
+  const old = element.contains(document.activeElement) ? document.activeElement : null;
+  const group = old?.parentElement?.closest("[id]")?.id ?? "";
   fill(element, ...children);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  if (!old?.id) return;
+  const heir = document.getElementById(old.id) ?? document.querySelector<HTMLElement>(`ol[id="${group}"] button`);
+  heir?.focus({ preventScroll: true });
+  if (old instanceof HTMLInputElement && heir instanceof HTMLInputElement && old.type === "text") {
+    const { selectionStart, selectionEnd } = old;
+    const allSelected = selectionStart === 0 && selectionEnd === old.value.length;
+    if (old.value !== old.defaultValue) heir.value = old.value;
+    heir.setSelectionRange(selectionStart, allSelected ? heir.value.length : selectionEnd);
+  }
+}
+
+/** Once the list is drawn, scrolls its current item to its middle. */
+export function centredOnCurrent(list: HTMLElement): HTMLElement {
+  requestAnimationFrame(() => {
+    list.scrollTop = (list.querySelector<HTMLElement>("[aria-current=true]")?.offsetTop ?? 0) - list.clientHeight / 2;
+  });
+  return list;
 }
 
 export function announce(text: string): void {

@@ -1,12 +1,11 @@
 // What playing and analysing share: loading a game, and the cards that describe it.
 import { ask, type Analysis, type Game, type Ply } from "./api";
-import { withTable } from "./building";
+import { buildTable, commandLines, NeedsCommand, withTable } from "./building";
 import { moveDiagram } from "./diagram";
-import { card, html, type Child } from "./dom";
-import { showNavigation } from "./navigation";
+import { card, centredOnCurrent, html, type Child } from "./dom";
 import { nameOf, noteOn, orthodoxKinds } from "./pieces";
-import { blankRoute, go, linkTo } from "./route";
-import { showPanel, type Screen } from "./screen";
+import { blankRoute, go, isBlackBelow, linkTo, type Route } from "./route";
+import { pause, showPanel, type Screen } from "./screen";
 import { showToolbar } from "./toolbar";
 import { sceneOf } from "./turn_input";
 import { annotation, counted, sideName, verdict, warning } from "./words";
@@ -17,6 +16,7 @@ export interface Loaded {
   ply: Ply;
   analysis: Analysis;
   flip: boolean; // Black is below
+  doubt?: NeedsCommand; // the dtz table that would make the value certain
 }
 
 /** For a URL with no position: finds one, and puts it into the URL. */
@@ -41,28 +41,47 @@ export async function loadGame(screen: Screen): Promise<Loaded> {
   const shown = (): Ply => game.plies[index] ?? game.plies[0];
   const { fen, material, end, value } = shown();
 
-  const own = route.view === "play" ? (route.side ?? game.plies[0].side) : "w";
-  const flip = (own === "b") !== route.flip;
+  const flip = isBlackBelow(route);
   board.turn(flip);
   board.show(sceneOf(shown()));
-  showToolbar(screen, fen, game.pgn);
-  showNavigation(route, { fen, flip, ply: index });
-  if (end) return { game, index, ply: shown(), flip, analysis: { moves: [], line: [], fifty: null } };
+  showToolbar(fen, game.pgn);
+  if (end) return { game, index, ply: shown(), flip, analysis: { moves: [], line: [], line_delayed: false } };
 
-  const analysis = await withTable(
-    screen,
-    material,
-    (progress) => showPanel("board", progress),
-    () => ask("position", { rules: route.rules, fen }, signal),
-  );
+  const showProgress = (progress: Child): void => showPanel("board", progress);
+  const analyse = (): Promise<Analysis> =>
+    ask("position", { rules: route.rules, fen: route.fen, moves: route.moves.slice(0, index).join("_") }, signal);
+  let analysis = await withTable(screen, material, showProgress, analyse);
   if (!value) game = await replay();
-  return { game, index, ply: shown(), flip, analysis };
+
+  // The position before counts too, since the last move is judged by it.
+  const unsure = [game.plies[index - 1], shown()].find((ply) => ply?.value?.fifty === "unsure");
+  let doubt: NeedsCommand | undefined;
+  if (unsure ?? analysis.moves.some((move) => move.value?.fifty === "unsure")) {
+    try {
+      await buildTable(screen, unsure?.material ?? material, "dtz", showProgress);
+      [game, analysis] = await Promise.all([replay(), analyse()]);
+    } catch (error) {
+      if (!(error instanceof NeedsCommand)) throw error;
+      if (shown().value?.fifty === "unsure") doubt = error;
+    }
+  }
+  return { game, index, ply: shown(), flip, analysis, doubt };
 }
 
-export function verdictCard({ route }: Screen, { ply, analysis }: Loaded, ...more: Child[]): HTMLElement {
+const replyDelay = 350; // long enough to see one's own move land
+
+/** The tables move. The URL is replaced, so that the back button undoes a move and its reply together. */
+export async function replyAfterPause({ route, signal }: Screen, { analysis }: Loaded): Promise<void> {
+  const [reply] = analysis.moves;
+  if (!reply) return;
+  await pause(matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : replyDelay, signal);
+  go({ ...route, moves: [...route.moves, reply.uci] }, "replace");
+}
+
+export function verdictCard({ route }: Screen, { ply, analysis, doubt }: Loaded, ...more: Child[]): HTMLElement {
   const table = linkTo({ ...blankRoute("tables", route.rules), material: ply.material });
-  const caution = warning(ply, analysis.fifty);
-  const plies = ply.value?.plies ? ` · ${counted(ply.value.plies, "ply", "plies")} to the end` : "";
+  const caution = warning(ply, analysis.line_delayed);
+  const plies = ply.value?.plies && !ply.value.fifty ? ` · ${counted(ply.value.plies, "ply", "plies")} to the end` : "";
   return html(
     "section",
     { class: "card verdict" },
@@ -75,16 +94,17 @@ export function verdictCard({ route }: Screen, { ply, analysis }: Loaded, ...mor
         ` · ${sideName(ply.side)} to move${plies}`,
       ),
     caution && html("p", { class: "caution", id: "fifty" }, caution),
+    doubt && html("details", { id: "doubt" }, html("summary", {}, "How to get that table"), ...commandLines(doubt)),
     ...more,
   );
 }
 
-/** The game's turns, each a link to its position on the analysis board. */
-export function turnList({ route }: Screen, { game, index, flip }: Loaded): HTMLElement {
-  const items = game.plies.slice(1).map(({ turn, mistake }, before) => {
-    const { side, number } = game.plies[before] ?? game.plies[0];
+/** The game's turns, each a link to its ply of `target`. */
+export function turnList(plies: Ply[], index: number, target: Route): HTMLElement {
+  const items = plies.slice(0, -1).map(({ side, number }, before) => {
+    const after = plies[before + 1];
     const label = side === "w" ? `${String(number)}.` : before === 0 ? `${String(number)}…` : "";
-    const href = linkTo({ ...route, view: "analyse", ply: before + 1, flip });
+    const href = linkTo({ ...target, ply: before + 1 });
     return html(
       "li",
       {},
@@ -92,16 +112,12 @@ export function turnList({ route }: Screen, { game, index, flip }: Loaded): HTML
       html(
         "a",
         { id: `turn-${String(before)}`, href, "aria-current": before + 1 === index },
-        turn?.san,
-        annotation(mistake),
+        after?.turn?.san,
+        annotation(after?.mistake ?? null),
       ),
     );
   });
-  const list = html("ol", { class: "turns", id: "turns" }, ...items);
-  requestAnimationFrame(() => {
-    list.scrollTop = (list.querySelector<HTMLElement>("[aria-current=true]")?.offsetTop ?? 0) - list.clientHeight / 2;
-  });
-  return list;
+  return centredOnCurrent(html("ol", { class: "turns", id: "turns" }, ...items));
 }
 
 /** How the unusual men of a material move. */
@@ -120,7 +136,7 @@ export function fairyCard({ pieces }: Screen, material: string): Child {
           " ",
           html("code", {}, piece.betza),
           html("br"),
-          noteOn(piece.letter),
+          noteOn(piece),
         ),
       ),
     );

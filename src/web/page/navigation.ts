@@ -1,50 +1,85 @@
-// The header. Its links carry the position on the board from view to view.
-import type { Rules } from "./api";
+// The header. Its links carry the game from view to view, and bring back what a view was left with.
+import { ask, type Rules } from "./api";
 import { byId, choice, html, redraw } from "./dom";
-import { withoutDuck } from "./placement";
-import { blankRoute, go, linkTo, type Route, type View } from "./route";
+import { busyWith, forgetGestures } from "./gestures";
+import { placementOf, squareOfDuck, withDuck } from "./placement";
+import { blankRoute, currentRoute, go, isBlackBelow, linkTo, sideAt, views, type Route, type View } from "./route";
+import { sentence } from "./words";
 
-const titles: [View, string][] = [
-  ["play", "Play"],
-  ["analyse", "Analyse"],
-  ["edit", "Edit"],
-  ["tables", "Tables"],
-  ["pieces", "Pieces"],
-];
+const sharesGame = (view: View): boolean => view === "play" || view === "analyse" || view === "edit";
 
-interface Shown {
-  fen: string;
-  flip: boolean; // Black is below
-  ply: number;
-}
+/** The latest position of Play, Analyse or Edit. */
+let game: Route | undefined;
+/** Where each of the views with a state of its own was left. */
+const left = new Map<View, Route>();
+/** The game before the last change of rules, and the position that it became. */
+let switched: { from: Route; fen: string } | undefined;
 
-function destination(route: Route, view: View, shown?: Shown): Route {
-  const blank = blankRoute(view, route.rules);
-  if (!shown || view === "tables" || view === "pieces") return blank;
+function carried(route: Route, view: View): Route {
   if (view === route.view) return route;
-  if (view === "edit") return { ...blank, fen: shown.fen, flip: shown.flip };
-  if (view === "analyse") return { ...route, view, flip: shown.flip };
-  if (route.side) return { ...blank, fen: route.fen, moves: route.moves.slice(0, shown.ply), side: route.side };
-  return { ...blank, fen: shown.fen };
+  const plies = Math.min(route.ply ?? Infinity, route.moves.length);
+  const side = route.view === "play" ? (route.side ?? sideAt(route, 0)) : route.side;
+  const same = { ...blankRoute(view, route.rules), fen: route.fen, moves: route.moves.slice(0, plies) };
+  if (view === "play") return { ...same, side: side ?? sideAt(route, plies) };
+  if (view === "edit") return { ...same, flip: isBlackBelow(route) };
+  return { ...same, moves: route.moves, ply: route.ply, side, flip: isBlackBelow(route) };
 }
 
-export function showNavigation(route: Route, shown?: Shown): void {
-  const links = titles.map(([view, title]) => {
+function destination(route: Route, view: View): Route {
+  const source = !sharesGame(view) ? left.get(view) : view === "analyse" && route.fen ? route : game;
+  return source?.rules === route.rules ? carried(source, view) : blankRoute(view, route.rules);
+}
+
+/** The position that a route shows, or its first if the moves cannot be played. */
+export async function shownFen({ rules, fen, moves, ply }: Route): Promise<string> {
+  if (moves.length === 0) return fen;
+  const played = moves.slice(0, ply ?? undefined).join("_");
+  const reply = await ask("game", { rules, fen, moves: played }).catch(() => undefined);
+  return reply?.plies.at(-1)?.fen ?? fen;
+}
+
+/** Moves do not carry over to other rules, so the game is put by for the way back. */
+async function underRules(route: Route, rules: Rules): Promise<Route> {
+  const before = switched?.from.rules === rules ? switched : undefined;
+  let next: Route;
+  if (before?.fen === route.fen && route.moves.length === 0) {
+    next = carried(before.from, route.view);
+  } else {
+    const duck = before && squareOfDuck(placementOf(await shownFen(before.from)));
+    const side = route.view === "play" ? (route.side ?? sideAt(route, 0)) : route.side;
+    next = { ...route, rules, side, fen: withDuck(await shownFen(route), duck), moves: [], ply: null };
+  }
+  switched = { from: route, fen: next.fen };
+  return next;
+}
+
+async function switchRules(rules: Rules): Promise<void> {
+  const route = currentRoute();
+  if (rules === route.rules) return;
+  forgetGestures();
+  if (game?.rules === route.rules) game = await underRules(game, rules);
+  const { view, material } = route;
+  if (currentRoute().view !== view) return;
+  if (game && route.fen && sharesGame(view)) go(game);
+  else go(view === "review" ? { ...route, rules } : { ...blankRoute(view, rules), material });
+}
+
+export function showNavigation(route: Route): void {
+  if (sharesGame(route.view) && route.fen) game = route;
+  if (route.view === "puzzles" || route.view === "review") left.set(route.view, route);
+  const links = views.map((view) => {
     const current = view === route.view ? "page" : undefined;
-    return html(
-      "a",
-      { id: `to-${view}`, href: linkTo(destination(route, view, shown)), "aria-current": current },
-      title,
-    );
+    const href = linkTo(destination(route, view));
+    return html("a", { id: `to-${view}`, href, "aria-current": current }, sentence(view));
   });
-  const switchTo = (rules: Rules): void => {
-    if (rules !== route.rules) go({ ...route, rules, fen: withoutDuck(shown?.fen ?? route.fen), moves: [], ply: null });
-  };
   const rules: [Rules, string][] = [
     ["duck", "Duck"],
     ["orthodox", "Orthodox"],
   ];
   redraw(byId("views"), ...links);
-  redraw(byId("rules"), choice("rules", "Rules", rules, route.rules, switchTo));
-  document.title = `${route.material || (titles.find(([view]) => view === route.view)?.[1] ?? "")} · ducktb`;
+  redraw(
+    byId("rules"),
+    choice("rules", "Rules", rules, route.rules, (chosen) => void busyWith(() => switchRules(chosen))),
+  );
+  document.title = `${route.material || sentence(route.view)} · ducktb`;
 }

@@ -1,4 +1,5 @@
 // Names, notes and pictures of the men.
+import type { Piece } from "./api";
 import { html, svg } from "./dom";
 import duckPicture from "./icon.svg";
 import { duck } from "./placement";
@@ -33,8 +34,9 @@ export function nameOf(letter: string): string {
   return known[letter.toUpperCase()]?.[0] ?? `Piece ${letter.toUpperCase()}`;
 }
 
-export function noteOn(letter: string): string {
-  return known[letter.toUpperCase()]?.[1] ?? "Defined with --piece.";
+export function noteOn({ letter, lame }: Pick<Piece, "letter" | "lame">): string {
+  const blocked = lame.length > 0 ? " It is lame: it cannot leap past a framed square unless that is empty." : "";
+  return known[letter]?.[1] ?? `A custom piece.${blocked}`;
 }
 
 export function isWhite(letter: string): boolean {

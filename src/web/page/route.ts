@@ -1,7 +1,9 @@
 // All that the page shows follows from its URL, so every state is a link and the back button works.
 import { queryString, type Rules, type Side } from "./api";
+import { sideOf } from "./placement";
+import { other } from "./words";
 
-const views = ["play", "analyse", "edit", "tables", "pieces"] as const;
+export const views = ["play", "puzzles", "review", "analyse", "edit", "tables", "pieces"] as const;
 export type View = (typeof views)[number];
 
 export interface Route {
@@ -14,13 +16,34 @@ export interface Route {
   flip: boolean;
   material: string; // of a table's page, or of a game that has yet to be set up
   longest: boolean; // such a game starts from the longest mate
+  duckPuzzle: boolean; // the point of the puzzle is the Duck's square
+  game: number; // which of the reviewed games is shown
 }
 
 export function blankRoute(view: View, rules: Rules): Route {
-  return { view, rules, fen: "", moves: [], ply: null, side: null, flip: false, material: "", longest: false };
+  return {
+    view,
+    rules,
+    fen: "",
+    moves: [],
+    ply: null,
+    side: null,
+    flip: false,
+    material: "",
+    longest: false,
+    duckPuzzle: false,
+    game: 0,
+  };
 }
 
-export function currentRoute(firstRules: Rules): Route {
+let firstRules: Rules = "duck";
+
+/** For URLs that name none. */
+export function setFirstRules(rules: Rules): void {
+  firstRules = rules;
+}
+
+export function currentRoute(): Route {
   const [path = "", ...rest] = location.hash.split("?");
   const query = new URLSearchParams(rest.join("?"));
   const rules = query.get("rules");
@@ -36,7 +59,20 @@ export function currentRoute(firstRules: Rules): Route {
     flip: query.has("flip"),
     material: query.get("material") ?? "",
     longest: query.has("longest"),
+    duckPuzzle: query.get("kind") === "duck",
+    game: Number(query.get("game")) || 0,
   };
+}
+
+/** Who is to move after so many of the route's moves. */
+export function sideAt({ fen }: Route, plies: number): Side {
+  return plies % 2 === 0 ? sideOf(fen) : other(sideOf(fen));
+}
+
+/** Where the visitor plays one side, that side is below. */
+export function isBlackBelow(route: Route): boolean {
+  const playing = route.view === "play" || route.view === "puzzles";
+  return (playing && (route.side ?? sideAt(route, 0)) === "b") !== route.flip;
 }
 
 export function linkTo(route: Route): string {
@@ -44,6 +80,8 @@ export function linkTo(route: Route): string {
     rules: route.rules,
     material: route.material,
     longest: route.longest ? "1" : "",
+    kind: route.duckPuzzle ? "duck" : "",
+    game: route.game > 0 ? String(route.game) : "",
     fen: route.fen.replaceAll(" ", "_"),
     moves: route.moves.join("_"),
     ply: route.ply === null ? "" : String(route.ply),

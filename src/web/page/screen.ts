@@ -1,15 +1,17 @@
 // What a view draws on. Each visit to a URL gets a new one, whose signal fires when the visitor moves on.
-import type { Piece } from "./api";
+import { ServerError, type Piece } from "./api";
 import type { Board } from "./board";
 import { announce, byId, html, redraw, type Child } from "./dom";
 import type { Route } from "./route";
-import { sentence } from "./words";
+import { sentence, withoutOptions } from "./words";
 
 export interface Screen {
   route: Route;
   signal: AbortSignal;
   board: Board;
   pieces: Piece[];
+  /** Lets the gestures that are waiting go ahead before the view has finished. */
+  ready: () => void;
 }
 
 export function showPanel(layout: "board" | "sheet", ...children: Child[]): void {
@@ -19,6 +21,7 @@ export function showPanel(layout: "board" | "sheet", ...children: Child[]): void
 }
 
 export function reasonOf(error: unknown): string {
+  if (error instanceof ServerError) return sentence(withoutOptions(error.message));
   return sentence(error instanceof Error ? error.message : String(error));
 }
 

@@ -1,11 +1,46 @@
 // The strip under the board: the FEN field, flip, link and PGN.
 import { ask } from "./api";
 import { announce, button, byId, fill, html, redraw, row } from "./dom";
-import { go } from "./route";
-import { alertBox, reasonOf, type Screen } from "./screen";
+import { busyWith, forgetGestures } from "./gestures";
+import { placementOf } from "./placement";
+import { blankRoute, currentRoute, go, linkTo, type Route } from "./route";
+import { alertBox, reasonOf } from "./screen";
 
-function fenForm(screen: Screen, fen: string): HTMLElement {
-  const { route, signal } = screen;
+/** On a phone the field is far below the board and its message. */
+function show(route: Route): void {
+  go(route);
+  scrollTo(0, 0);
+}
+
+function refuse(text: string, error: unknown): void {
+  const editor = { ...blankRoute("edit", currentRoute().rules), fen: text };
+  const drawable = text.includes("/") && placementOf(text).size > 0;
+  if (drawable && currentRoute().view === "edit") {
+    show({ ...editor, flip: currentRoute().flip });
+    return;
+  }
+  const field = byId("fen") as HTMLInputElement;
+  field.value = text;
+  field.setAttribute("aria-invalid", "true");
+  fill(
+    byId("fen-problem"),
+    alertBox(reasonOf(error)),
+    drawable && html("a", { id: "mend", href: linkTo(editor) }, "Mend it in the editor"),
+  );
+}
+
+async function load(text: string): Promise<void> {
+  forgetGestures();
+  try {
+    const { view, rules, flip } = currentRoute();
+    const [{ fen }] = (await ask("game", { rules, fen: text })).plies;
+    show({ ...blankRoute(view === "play" || view === "edit" ? view : "analyse", rules), fen, flip });
+  } catch (error) {
+    refuse(text, error);
+  }
+}
+
+function fenForm(fen: string): HTMLElement {
   const field = html("input", {
     id: "fen",
     value: fen,
@@ -13,24 +48,17 @@ function fenForm(screen: Screen, fen: string): HTMLElement {
     autocapitalize: "off",
     autocomplete: "off",
   });
-  const problem = html("div", { id: "fen-problem" });
-  const load = async (): Promise<void> => {
-    const game = await ask("game", { rules: route.rules, fen: field.value }, signal);
-    go({ ...route, fen: game.plies[0].fen, moves: [], ply: null, side: null });
-  };
   const submit = (event: Event): void => {
     event.preventDefault();
-    load().catch((error: unknown) => {
-      field.setAttribute("aria-invalid", "true");
-      fill(problem, alertBox(reasonOf(error)));
-    });
+    field.defaultValue = field.value; // no longer a draft that a redraw must keep
+    void busyWith(() => load(field.value.trim()));
   };
   const line = row(html("label", { for: "fen" }, "FEN"), field, html("button", { id: "load-fen" }, "Load"));
-  return html("form", { onsubmit: submit }, line, problem);
+  return html("form", { onsubmit: submit }, line, html("div", { id: "fen-problem", class: "stack" }));
 }
 
 function copyLink(): void {
-  const show = (text: string): void => {
+  const say = (text: string): void => {
     byId("link").textContent = text;
     announce(text);
   };
@@ -38,8 +66,8 @@ function copyLink(): void {
   Promise.resolve()
     .then(() => navigator.clipboard.writeText(location.href))
     .then(
-      () => show("Link copied"),
-      () => show("Copy it from the address bar"),
+      () => say("Link copied"),
+      () => say("Copy it from the address bar"),
     );
 }
 
@@ -49,15 +77,19 @@ function download(pgn: string): void {
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
-export function showToolbar(screen: Screen, fen: string, pgn?: string): void {
-  const { route } = screen;
+function flipBoard(): void {
+  const route = currentRoute();
+  go({ ...route, flip: !route.flip }, "replace");
+}
+
+export function showToolbar(fen: string, pgn?: string): void {
   byId("board").dataset.fen = fen;
   redraw(
     byId("toolbar"),
-    fenForm(screen, fen),
+    fenForm(fen),
     row(
-      button("flip", "Flip board", () => go({ ...route, flip: !route.flip }, "replace")),
-      button("link", "Copy link", copyLink),
+      button("flip", "Flip board", flipBoard),
+      currentRoute().view !== "review" && button("link", "Copy link", copyLink),
       pgn !== undefined && button("pgn", "Export PGN", () => download(pgn)),
     ),
   );

@@ -4,7 +4,7 @@ import type { BoardInput, Scene } from "./board";
 import { announce, button, byId, html } from "./dom";
 import { heatOf } from "./heat";
 import { byFamiliarity, nameOf, picture } from "./pieces";
-import { placementOf, squareOfDuck } from "./placement";
+import { placeDuck, placementOf, squareOfDuck } from "./placement";
 import { attempt, type Screen } from "./screen";
 
 interface Listener {
@@ -14,9 +14,9 @@ interface Listener {
 
 export class TurnInput implements BoardInput {
   /** The piece has moved, and the Duck has not. */
-  half: { move: Move; map: DuckMap } | null = null;
-  showsHeat = false;
+  half: { move: Move; map?: DuckMap } | null = null;
   hint: Move | undefined;
+  private showsHeat = false;
   private selected: string | undefined;
   private promotions: Move[] = [];
   private finished = false;
@@ -40,16 +40,16 @@ export class TurnInput implements BoardInput {
 
   lift(square: string): void {
     if (this.half) return;
-    this.selected = square;
+    this.selected = this.moves.some(({ from }) => from === square) ? square : undefined;
     this.refresh();
   }
 
   drop(from: string, to: string | undefined): void {
     if (!this.half) {
       if (from !== to && !this.movePiece(from, to)) this.cancel();
-    } else if (from !== this.half.move.to) {
+    } else if (from === squareOfDuck(placementOf(this.half.move.halfway))) {
       this.placeDuck(to);
-    } else if (to === this.half.move.from) {
+    } else if (from === this.half.move.to && to === this.half.move.from) {
       this.cancel();
     }
   }
@@ -62,27 +62,36 @@ export class TurnInput implements BoardInput {
   }
 
   refresh(): void {
-    if (this.finished) return;
+    if (this.finished || this.screen.signal.aborted) return;
     this.screen.board.show(this.scene());
     byId("board").dataset.awaits = this.half ? "duck" : this.promotions.length > 0 ? "promotion" : "piece";
     this.listener.changed();
   }
 
-  /** Plays the piece's half. */
-  choose(move: Move): void {
-    const { route, signal } = this.screen;
-    if (route.rules === "orthodox" || move.takes_king) {
-      this.finish(move.uci);
-      return;
-    }
-    attempt(this.screen, async () => {
-      const map = await ask("duck-map", { rules: route.rules, fen: this.ply.fen, move: move.piece_uci }, signal);
-      this.half = { move, map };
-      this.selected = undefined;
-      this.promotions = [];
-      announce(`${move.piece_san}. Now place the Duck.`);
+  /** From now on, each square shows its value while the Duck is to be placed. */
+  showHeat(): void {
+    const { half, screen } = this;
+    this.showsHeat = true;
+    if (!half || half.map) return;
+    attempt(screen, async () => {
+      const move = { rules: screen.route.rules, fen: this.ply.fen, move: half.move.piece_uci };
+      half.map = await ask("duck-map", move, screen.signal);
       this.refresh();
     });
+  }
+
+  /** Plays the piece's half. It asks the server nothing, so the next click is always the Duck's. */
+  private choose(move: Move): void {
+    if (this.screen.route.rules === "orthodox" || move.takes_king) {
+      this.finish(move);
+      return;
+    }
+    this.half = { move };
+    this.selected = undefined;
+    this.promotions = [];
+    announce(`${move.piece_san}. Now place the Duck.`);
+    if (this.showsHeat) this.showHeat();
+    this.refresh();
   }
 
   private movePiece(from: string, to: string | undefined): boolean {
@@ -97,30 +106,32 @@ export class TurnInput implements BoardInput {
   }
 
   private placeDuck(square: string | undefined): void {
-    const found = this.half?.map.squares.find((each) => each.square === square);
-    if (found) this.finish(found.uci);
+    if (this.half && square && !placementOf(this.half.move.halfway).has(square)) this.finish(this.half.move, square);
   }
 
-  private finish(uci: string): void {
+  private finish(move: Move, duck?: string): void {
     if (this.finished) return;
     this.finished = true;
-    this.listener.played(uci);
+    const halfway = placementOf(move.halfway);
+    this.screen.board.show({ placement: duck ? placeDuck(halfway, duck) : halfway, last: [move.from, move.to] });
+    this.listener.played(duck ? `${move.piece_uci},${move.to}${duck}` : move.piece_uci);
   }
 
   private scene(): Scene {
     if (this.half) {
       const { move, map } = this.half;
-      const placement = placementOf(map.fen);
+      const placement = placementOf(move.halfway);
       const duck = squareOfDuck(placement);
-      const heat = this.showsHeat ? heatOf(map) : undefined;
+      const heat = map && heatOf(map);
       return { placement, last: [move.from, move.to], selected: duck, movable: [move.to, duck ?? ""], heat };
     }
+    const { hint } = this;
     return {
       ...sceneOf(this.ply),
       selected: this.selected,
       targets: this.moves.filter(({ from }) => from === this.selected).map(({ to }) => to),
       movable: this.moves.map(({ from }) => from),
-      arrow: this.hint,
+      arrow: hint && { from: hint.from, to: hint.to, style: hint === this.moves[0] ? "hint" : "trial" },
       dialog: this.promotions.length > 0 ? this.promotionDialog() : undefined,
     };
   }

@@ -7,8 +7,9 @@ import { heatLegend, heatOf, heatTile } from "../heat";
 import { placementOf } from "../placement";
 import { go, type Route } from "../route";
 import { attempt, showPanel, type Screen } from "../screen";
+import { stepButtons } from "../stepper";
 import { TurnInput } from "../turn_input";
-import { mark, verdict, worth } from "../words";
+import { mark, turnName, twoHalves, verdict, worth } from "../words";
 
 /** Playing the game's own next turn keeps the rest of the game; any other replaces it. */
 function afterTurn(route: Route, { game, index }: Loaded, uci: string): Route {
@@ -17,33 +18,17 @@ function afterTurn(route: Route, { game, index }: Loaded, uci: string): Route {
 }
 
 /** Forward goes through the game's turns, and on along the best line. */
-function stepper({ route, signal }: Screen, loaded: Loaded): HTMLElement {
+function stepper({ route }: Screen, loaded: Loaded): HTMLElement {
   const { index, analysis } = loaded;
   const next = route.moves[index] === undefined ? analysis.moves[0] : loaded.game.plies[index + 1]?.turn;
-  const line = [...route.moves.slice(0, index), ...analysis.line.map(({ uci }) => uci)];
-  const steps: [key: string, label: string, title: string, to: Route | false][] = [
-    ["Home", "«", "To the start", index > 0 && { ...route, ply: 0 }],
-    ["ArrowLeft", "‹", "Back", index > 0 && { ...route, ply: index - 1 }],
-    ["ArrowRight", "›", "Forward", next ? afterTurn(route, loaded, next.uci) : false],
-    ["End", "»", "To the end", index < route.moves.length && { ...route, ply: null }],
-  ];
-  const onKey = (event: KeyboardEvent): void => {
-    const to = steps.find(([key]) => key === event.key)?.[3];
-    if (!to || event.defaultPrevented || event.altKey || event.metaKey || event.target instanceof HTMLInputElement)
-      return;
-    event.preventDefault();
-    go(to, "replace");
-  };
-  addEventListener("keydown", onKey, { signal });
+  const line = [...route.moves.slice(0, index), ...analysis.line];
   return row(
-    ...steps.map(([key, label, title, to]) =>
-      button(`step-${key}`, label, () => to && go(to, "replace"), {
-        class: "step",
-        title,
-        "aria-label": title,
-        disabled: !to,
-      }),
-    ),
+    ...stepButtons({
+      Home: index > 0 && { ...route, ply: 0 },
+      ArrowLeft: index > 0 && { ...route, ply: index - 1 },
+      ArrowRight: next ? afterTurn(route, loaded, next.uci) : false,
+      End: index < route.moves.length && { ...route, ply: null },
+    }),
     button("best-line", "Best line", () => go({ ...route, moves: line, ply: index }), {
       title: "Continue the game with best play to its end",
       disabled: analysis.line.length === 0,
@@ -51,20 +36,30 @@ function stepper({ route, signal }: Screen, loaded: Loaded): HTMLElement {
   );
 }
 
-function moveList(moves: Move[], point: (move: Move) => void, play: (move: Move) => void): HTMLElement {
-  const items = moves.map((move, index) => {
+/** Points at nothing when the mouse or the focus has left. */
+function moveList(moves: Move[], point: (move?: Move) => void, play: (move: Move) => void): HTMLElement {
+  const items = moves.map((move) => {
     const item = html(
       "button",
-      { id: `move-${String(index)}`, type: "button", onclick: () => play(move) },
-      html("b", {}, move.san),
+      { id: `move-${move.piece_uci}`, type: "button", onclick: () => play(move) },
+      html(
+        "b",
+        { title: turnName(move) },
+        move.duck_anywhere ? move.piece_san : move.san,
+        move.duck_anywhere && html("span", {}, ", anywhere"),
+      ),
       html("span", {}, worth(move.value)),
       move.value && html("span", { class: `badge ${move.value.result}`, "aria-hidden": true }, mark(move.value)),
     );
     item.addEventListener("pointerenter", () => point(move));
-    item.addEventListener("focus", () => point(move));
+    item.addEventListener("focus", () => item.matches(":focus-visible") && point(move));
     return html("li", {}, item);
   });
-  return html("ol", { class: "moves", id: "moves" }, ...items);
+  return html(
+    "ol",
+    { class: "moves", id: "moves", onpointerleave: () => point(), onfocusout: () => point() },
+    ...items,
+  );
 }
 
 function heatPreview({ route }: Screen, move: Move, map: DuckMap): Child[] {
@@ -75,7 +70,7 @@ function heatPreview({ route }: Screen, move: Move, map: DuckMap): Child[] {
   };
   return [
     html("h2", {}, "Duck squares after ", html("b", {}, move.piece_san)),
-    diagram(placementOf(map.fen), `What each Duck square is worth after ${move.piece_san}`, tile, route.flip),
+    diagram(placementOf(move.halfway), `What each Duck square is worth after ${move.piece_san}`, tile, route.flip),
     heatLegend(map),
   ];
 }
@@ -92,21 +87,28 @@ export async function showAnalysis(screen: Screen): Promise<void> {
   const prompt = html("div", { class: "stack" });
   const played = (uci: string): void => go(afterTurn(route, loaded, uci));
   const changed = (): void => {
-    if (input.half) fill(preview, ...heatPreview(screen, input.half.move, input.half.map));
+    const { half } = input;
+    if (half?.map) fill(preview, ...heatPreview(screen, half.move, half.map));
     const takeBack = button("undo", "Take back", () => input.cancel());
-    redraw(prompt, input.half && row(html("p", { class: "prompt" }, "Now place the Duck."), takeBack));
+    redraw(
+      prompt,
+      half
+        ? row(html("p", { class: "prompt" }, "Now place the Duck."), takeBack)
+        : hasMap && route.moves.length === 0 && html("p", { class: "quiet" }, twoHalves),
+    );
   };
   const input = new TurnInput(screen, ply, analysis.moves, { changed, played });
-  const point = async (move: Move): Promise<void> => {
-    if (input.half) return;
+  const isHalfway = (): boolean => input.half !== null;
+  const point = async (move = best): Promise<void> => {
+    if (!move || input.hint === move) return;
     input.hint = move;
+    if (isHalfway()) return;
     input.refresh();
     if (!hasMap) return;
     const map = await ask("duck-map", { rules: route.rules, fen: ply.fen, move: move.piece_uci }, signal);
-    if (input.hint === move) fill(preview, ...heatPreview(screen, move, map));
+    if (input.hint === move && !isHalfway()) fill(preview, ...heatPreview(screen, move, map));
   };
-  input.showsHeat = true;
-  if (best) await point(best);
+  input.showHeat();
 
   const list = moveList(
     analysis.moves,
@@ -115,7 +117,13 @@ export async function showAnalysis(screen: Screen): Promise<void> {
   );
   showPanel(
     "board",
-    verdictCard(screen, loaded, stepper(screen, loaded), route.moves.length > 0 && turnList(screen, loaded), prompt),
+    verdictCard(
+      screen,
+      loaded,
+      stepper(screen, loaded),
+      route.moves.length > 0 && turnList(loaded.game.plies, loaded.index, route),
+      prompt,
+    ),
     best &&
       html(
         "div",
@@ -127,4 +135,7 @@ export async function showAnalysis(screen: Screen): Promise<void> {
   );
   board.input = input;
   announce([ply.turn?.san, verdict(ply)].filter(Boolean).join(". "));
+  const pointed = point();
+  screen.ready();
+  await pointed;
 }

@@ -1,20 +1,22 @@
 // The board editor. The position may be illegal on the way; the server says why.
 import { ask, ServerError, type Side } from "../api";
 import type { BoardInput } from "../board";
-import { button, card, choice, html, redraw, row, type Child } from "../dom";
+import { button, choice, html, row } from "../dom";
 import { fairyCard } from "../game";
-import { showNavigation } from "../navigation";
-import { fullNameOf, orthodoxKinds, picture } from "../pieces";
-import { duck, fieldOf, placementOf, squareOfDuck, type Placement } from "../placement";
+import { busyWith } from "../gestures";
+import { shownFen } from "../navigation";
+import { duck, fieldOf, placementOf, sideOf, squareOfDuck, type Placement } from "../placement";
 import { blankRoute, go } from "../route";
 import { reasonOf, showPanel, type Screen } from "../screen";
+import { isTyping } from "../stepper";
 import { showToolbar } from "../toolbar";
-import { verdict } from "../words";
+import { costInWords, verdict } from "../words";
+import { palette, toolInHand } from "./palette";
 
 const bareKings = "4k3/8/8/8/8/8/8/4K3 w - - 0 1";
 
-/** The tool in hand is a man's letter, "move" or "erase". It outlasts a change of URL. */
-let tool = "move";
+/** The positions that the editor has shown, and the place of the present one. */
+const edits = { fens: [] as string[], at: -1 };
 
 function editing(screen: Screen, placement: Placement, save: (placement: Placement) => void): BoardInput {
   let selected: string | undefined;
@@ -24,77 +26,85 @@ function editing(screen: Screen, placement: Placement, save: (placement: Placeme
   };
   const put = (letter: string | undefined, to: string | undefined, from?: string): void => {
     const next = new Map(placement);
-    for (const square of [from, to, letter === duck ? squareOfDuck(placement) : undefined]) next.delete(square ?? "");
+    for (const square of [from ?? (letter === duck ? squareOfDuck(placement) : ""), to]) next.delete(square ?? "");
     if (letter && to) next.set(to, letter);
     save(next);
   };
   const press = (square: string): void => {
+    const tool = toolInHand();
     if (tool !== "move") put(tool === "erase" || placement.get(square) === tool ? undefined : tool, square);
     else if (selected) put(placement.get(selected), square, selected);
     else if (placement.has(square)) select(square);
   };
+  const drop = (from: string, to: string | undefined): void => {
+    if (placement.has(from)) put(placement.get(from), to, from);
+  };
   select();
-  return { press, drop: (from, to) => put(placement.get(from), to, from), cancel: () => select() };
+  return { press, drop, add: put, cancel: () => select() };
 }
 
-function palette({ route, pieces }: Screen): HTMLElement {
-  const box = html("div", { class: "stack" });
-  const option = (name: string, label: Child, title: string): HTMLElement => {
-    const take = (): void => {
-      tool = name;
-      draw();
+function undoButtons({ route, signal }: Screen, fen: string): HTMLElement[] {
+  if (edits.fens[edits.at] !== fen) edits.fens.splice(++edits.at, Infinity, fen);
+  const step = (id: string, label: string, by: number): HTMLElement => {
+    const to = edits.fens[edits.at + by] ?? "";
+    const act = (): void => {
+      edits.at += by;
+      go({ ...route, fen: to });
     };
-    return button(`tool-${name}`, label, take, { title, "aria-label": title, "aria-pressed": tool === name });
+    return button(id, label, act, { disabled: !to });
   };
-  const man = (letter: string): HTMLElement => option(letter, picture(letter), fullNameOf(letter));
-  const shelf = (kinds: string[]): HTMLElement =>
-    html("div", { class: "palette" }, ...kinds.map((kind) => html("div", {}, man(kind), man(kind.toLowerCase()))));
-  const draw = (): void => {
-    const usual = shelf(Array.from(orthodoxKinds));
-    if (route.rules === "duck") usual.append(html("div", {}, man(duck)));
-    redraw(
-      box,
-      html("div", { class: "choice" }, option("move", "Move", "Move"), option("erase", "Erase", "Erase")),
-      usual,
-      shelf(pieces.map(({ letter }) => letter).filter((letter) => !orthodoxKinds.includes(letter))),
-    );
+  const [undo, redo] = [step("undo", "Undo", -1), step("redo", "Redo", 1)];
+  const onKey = (event: KeyboardEvent): void => {
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isTyping(event)) return;
+    event.preventDefault();
+    (event.shiftKey ? redo : undo).click();
   };
-  draw();
-  return box;
+  addEventListener("keydown", onKey, { signal });
+  return [undo, redo];
 }
 
-async function judge({ route, signal }: Screen, fen: string): Promise<{ legal: boolean; text: string }> {
+async function judge({ route: { rules }, signal }: Screen, fen: string): Promise<{ playable: boolean; text: string }> {
   try {
-    const [ply] = (await ask("game", { rules: route.rules, fen }, signal)).plies;
-    return {
-      legal: true,
-      text: ply.value ? `${verdict(ply)}.` : `A legal position. It needs the table ${ply.material}.`,
-    };
+    const [ply] = (await ask("game", { rules, fen }, signal)).plies;
+    if (ply.value) return { playable: !ply.end, text: `${verdict(ply)}.` };
+    const table = { rules, material: ply.material };
+    const { material, buildable } = await ask("build", table, signal);
+    const outlook = buildable
+      ? "will be built when you go on."
+      : `is not here. ${costInWords(await ask("cost", table, signal))}`;
+    return { playable: true, text: `A legal position. Its table, ${material}, ${outlook}` };
   } catch (error) {
-    if (error instanceof ServerError) return { legal: false, text: reasonOf(error) };
+    if (error instanceof ServerError) return { playable: false, text: reasonOf(error) };
     throw error;
   }
 }
 
 export async function showEditor(screen: Screen): Promise<void> {
-  const { route, board } = screen;
+  const { route, signal, board } = screen;
+  if (route.moves.length > 0) {
+    const reached = await shownFen(route);
+    signal.throwIfAborted();
+    return go({ ...route, fen: reached, moves: [], ply: null }, "replace");
+  }
   const fen = route.fen || bareKings;
   const placement = placementOf(fen);
-  const side: Side = fen.split(" ")[1] === "b" ? "b" : "w";
-  const save = (next: Placement, mover = side): void =>
-    go({ ...route, fen: `${fieldOf(next)} ${mover} - - 0 1` }, "replace");
-  if (tool === duck && route.rules !== "duck") tool = "move";
+  const counters = / \d+ \d+$/.exec(fen)?.[0] ?? " 0 1";
+  const save = (next: Placement, mover = sideOf(fen)): void =>
+    go({ ...route, fen: `${fieldOf(next)} ${mover} - -${counters}` });
   board.turn(route.flip);
   board.input = editing(screen, placement, save);
-  showToolbar(screen, fen);
-  showNavigation(route, { fen, flip: route.flip, ply: 0 });
+  showToolbar(fen);
 
-  const { legal, text } = await judge(screen, fen);
-  const exit = (view: "play" | "analyse", label: string, style: string): HTMLElement =>
-    button(`${view}-this`, label, () => go({ ...blankRoute(view, route.rules), fen }), {
-      class: style,
-      disabled: !legal,
-    });
+  const judged = judge(screen, fen);
+  const exit = (view: "play" | "analyse", label: string, style: string): HTMLButtonElement => {
+    const leave = async (): Promise<void> => {
+      const found = await judged.catch(() => undefined); // the view itself reports a failure
+      if (found?.playable) go({ ...blankRoute(view, route.rules), fen });
+    };
+    return button(`${view}-this`, label, () => void busyWith(leave), { class: style });
+  };
+  const exits = [exit("play", "Play it", "primary"), exit("analyse", "Analyse it", "")];
+  const legality = html("p", { id: "legality", class: "quiet", role: "status" }, "Checking…");
   const movers: [Side, string][] = [
     ["w", "White to move"],
     ["b", "Black to move"],
@@ -104,19 +114,23 @@ export async function showEditor(screen: Screen): Promise<void> {
     html(
       "section",
       { class: "card" },
-      html("h1", {}, "Set up a position"),
-      html("p", { class: "quiet" }, "Pick a man, then its square. Drag men about, or off the board."),
+      html("h1", { class: "roomy" }, "Set up a position"),
+      legality,
       palette(screen),
       row(
-        choice("mover", "Side to move", movers, side, (mover) => save(placement, mover)),
+        choice("mover", "Side to move", movers, sideOf(fen), (mover) => save(placement, mover)),
+        ...undoButtons(screen, fen),
         button("clear", "Clear", () => go({ ...route, fen: "8/8/8/8/8/8/8/8 w - - 0 1" })),
       ),
-    ),
-    card(
-      "This position",
-      html("p", { id: "legality", class: legal ? "" : "caution", role: "status" }, text),
-      row(exit("play", "Play it", "primary"), exit("analyse", "Analyse it", "")),
+      row(...exits),
+      html("p", { class: "quiet" }, "Drag a man onto the board, about it, or off it. Or pick one, then its square."),
     ),
     fairyCard(screen, [...placement.values()].join("").toUpperCase()),
   );
+  screen.ready();
+
+  const { playable, text } = await judged;
+  legality.textContent = text;
+  legality.className = playable ? "" : "caution";
+  for (const each of exits) each.disabled = !playable;
 }

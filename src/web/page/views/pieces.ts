@@ -12,7 +12,7 @@ export function showPieces({ route, pieces }: Screen): void {
       { class: "card" },
       html("h3", {}, picture(piece.letter), picture(piece.letter.toLowerCase()), nameOf(piece.letter)),
       moveDiagram(piece),
-      html("p", {}, noteOn(piece.letter)),
+      html("p", {}, noteOn(piece)),
       html(
         "p",
         { class: "quiet" },
@@ -34,9 +34,16 @@ export function showPieces({ route, pieces }: Screen): void {
         "section",
         { class: "card" },
         html("h3", {}, picture(duck), nameOf(duck)),
-        html("p", {}, noteOn(duck) + rules),
+        html("p", {}, noteOn({ letter: duck, lame: [] }) + rules),
       ),
-    html("p", { class: "row" }, key("both", "moves or takes"), key("move", "only moves"), key("capture", "only takes")),
+    html(
+      "p",
+      { class: "row" },
+      key("both", "moves or takes"),
+      key("move", "only moves"),
+      key("capture", "only takes"),
+      key("block", "blocks a leap"),
+    ),
     html("div", { class: "gallery" }, ...cards),
   );
 }

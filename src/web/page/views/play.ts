@@ -1,55 +1,44 @@
 // A game against perfect play.
 import type { Side } from "../api";
 import { announce, button, card, choice, html, redraw, row, type Child } from "../dom";
-import { fairyCard, loadGame, startGame, turnList, verdictCard, type Loaded } from "../game";
+import { fairyCard, loadGame, replyAfterPause, startGame, turnList, verdictCard, type Loaded } from "../game";
 import { heatLegend } from "../heat";
 import { blankRoute, go, linkTo } from "../route";
-import { pause, showPanel, type Screen } from "../screen";
+import { showPanel, type Screen } from "../screen";
 import { TurnInput } from "../turn_input";
-import { blame, verdict, worth } from "../words";
-import { endingField } from "./ending_field";
-
-const replyDelay = 350; // long enough to see one's own move land
+import { blame, gradeOf, turnName, twoHalves, verdict, worth } from "../words";
+import { endingForm, openEnding } from "./ending_field";
 
 function feedback({ game }: Loaded, own: Side): HTMLElement | undefined {
   const last = game.plies.filter(({ side, turn }) => turn && side !== own).at(-1);
   if (!last?.turn) return undefined;
   const { mistake } = last;
-  const grade = !mistake ? "good" : mistake.had === mistake.has ? "slow" : "bad";
-  return html("p", { id: "feedback", class: `feedback ${grade}` }, blame(last.turn.san, mistake));
+  return html("p", { id: "feedback", class: `feedback ${gradeOf(mistake)}` }, blame(last.turn.san, mistake));
 }
 
 function newGameCard({ route }: Screen, { game }: Loaded, own: Side): HTMLElement {
-  const [field, suggestions] = endingField(route.rules, game.plies[0].material);
   // A defender stays the defender in the next game.
   const side = own === game.plies[0].side ? null : own;
-  const begin = (longest: boolean): void =>
-    go({ ...blankRoute("play", route.rules), material: field.value.trim() || field.placeholder, longest, side });
-  const submit = (event: Event): void => {
-    event.preventDefault();
-    begin(false);
-  };
+  const next = { ...blankRoute("play", route.rules), side };
   const editor = linkTo({ ...blankRoute("edit", route.rules), fen: game.plies[0].fen });
   return card(
     "New game",
-    html(
-      "form",
-      { onsubmit: submit },
-      row(html("label", { for: field.id }, "Ending"), field, suggestions),
-      row(
-        html("button", { id: "random", class: "primary" }, "Random win"),
-        button("longest", "Longest mate", () => begin(true)),
-        html("a", { class: "button", href: editor }, "Your own"),
-      ),
+    endingForm(
+      next,
+      game.plies[0].material,
+      html("button", { id: "random", class: "primary" }, "Random win"),
+      button("longest", "Longest mate", () => openEnding({ ...next, longest: true })),
+      html("a", { class: "button", href: editor }, "Your own"),
     ),
   );
 }
 
-function prompt(input: TurnInput | null, loaded: Loaded): Child[] {
+function prompt({ route }: Screen, input: TurnInput | null, loaded: Loaded): Child[] {
   const say = (text: string): HTMLElement => html("p", { id: "prompt", class: "prompt" }, text);
   if (!input) return [say(loaded.ply.end ? "The game is over." : "The tables reply…")];
-  if (input.half) return [say("Now place the Duck."), input.showsHeat && heatLegend(input.half.map)];
-  return [say(input.hint ? `Try ${input.hint.san}: ${worth(input.hint.value).toLowerCase()}.` : "Your move.")];
+  if (input.half) return [say("Now place the Duck."), input.half.map && heatLegend(input.half.map)];
+  if (input.hint) return [say(`Try ${turnName(input.hint)}: ${worth(input.hint.value).toLowerCase()}.`)];
+  return [say("Your move."), route.rules === "duck" && loaded.index < 2 && html("p", { id: "how" }, twoHalves)];
 }
 
 function controls({ route }: Screen, loaded: Loaded, own: Side, input: TurnInput | null): HTMLElement {
@@ -60,19 +49,21 @@ function controls({ route }: Screen, loaded: Loaded, own: Side, input: TurnInput
   const hint = (): void => {
     if (!input) return;
     input.hint = loaded.analysis.moves[0];
-    input.showsHeat = true;
+    input.showHeat();
     input.refresh();
-    announce(input.half ? "Each square now tells its value." : `Try ${input.hint?.san ?? ""}`);
+    announce(input.half ? "Each square now tells its value." : `Try ${input.hint ? turnName(input.hint) : ""}`);
   };
   const sides: [Side, string][] = [
     ["w", "White"],
     ["b", "Black"],
   ];
   return row(
-    button("hint", "Hint", hint, { disabled: !input }),
+    button("hint", "Hint", hint, { "aria-disabled": !input }),
     input?.half
       ? button("undo", "Take back", () => input.cancel())
-      : button("undo", "Undo", () => go({ ...route, moves: route.moves.slice(0, earlier) }), { disabled: earlier < 0 }),
+      : button("undo", "Undo", () => earlier >= 0 && go({ ...route, moves: route.moves.slice(0, earlier) }), {
+          "aria-disabled": earlier < 0,
+        }),
     html(
       "div",
       { class: "row spaced" },
@@ -83,36 +74,34 @@ function controls({ route }: Screen, loaded: Loaded, own: Side, input: TurnInput
 }
 
 export async function showPlay(screen: Screen): Promise<void> {
-  const { route, signal, board } = screen;
+  const { route, board } = screen;
   if (!route.fen) return startGame(screen);
   if (route.ply !== null) return go({ ...route, moves: route.moves.slice(0, route.ply), ply: null }, "replace");
   const loaded = await loadGame(screen);
   const { game, ply, analysis } = loaded;
   const own = route.side ?? game.plies[0].side;
-  const after = (uci: string): typeof route => ({ ...route, side: own, moves: [...route.moves, uci] });
 
   const live = html("div", { class: "stack" });
-  const update = (): void => redraw(live, ...prompt(input, loaded), controls(screen, loaded, own, input));
-  const listener = { changed: update, played: (uci: string) => go(after(uci)) };
+  const update = (): void => redraw(live, ...prompt(screen, input, loaded), controls(screen, loaded, own, input));
+  const listener = {
+    changed: update,
+    played: (uci: string) => go({ ...route, side: own, moves: [...route.moves, uci] }),
+  };
   const input = ply.side === own && !ply.end ? new TurnInput(screen, ply, analysis.moves, listener) : null;
   const remark = feedback(loaded, own);
   update();
   showPanel(
     "board",
     verdictCard(screen, loaded, remark, live),
-    route.moves.length > 0 && card("Moves", turnList(screen, loaded)),
+    route.moves.length > 0 &&
+      card("Moves", turnList(game.plies, loaded.index, { ...route, view: "analyse", side: own, flip: loaded.flip })),
     newGameCard(screen, loaded, own),
     fairyCard(screen, ply.material),
   );
   board.input = input;
   input?.refresh();
 
-  const reply = analysis.moves[0];
-  if (input || !reply) {
-    const answer = ply.side === own && ply.turn && `The reply is ${ply.turn.san}.`;
-    announce([remark?.textContent, answer, verdict(ply)].filter(Boolean).join(" "));
-  } else {
-    await pause(matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : replyDelay, signal);
-    go(after(reply.uci), "replace"); // so that the back button undoes a move and its reply together
-  }
+  if (!input && !ply.end) return replyAfterPause(screen, loaded);
+  const answer = ply.side === own && ply.turn && `The reply is ${ply.turn.san}.`;
+  announce([remark?.textContent, answer, verdict(ply)].filter(Boolean).join(" "));
 }

@@ -29,7 +29,17 @@ function percent(part: number, whole: number): string {
   return share < 0.1 ? "<0.1%" : share > 99.9 ? ">99.9%" : `${share.toFixed(1)}%`;
 }
 
-function sharesBar(title: string, { wins, draws, losses }: Shares): Child {
+/** A sample cannot show that something never or always happens. */
+function estimate(part: number, whole: number): string {
+  const share = Math.round((100 * part) / whole);
+  return share === 0 ? "under 1%" : share === 100 ? "over 99%" : `about ${String(share)}%`;
+}
+
+const outOf = (part: number, whole: number): string => `${String(part)} of ${String(whole)}`;
+
+const sum = ({ wins, draws, losses }: Shares): number => wins + draws + losses;
+
+function sharesBar(title: string, { wins, draws, losses }: Shares, share: typeof percent): Child {
   const total = wins + draws + losses;
   const parts = Object.entries({ win: wins, draw: draws, loss: losses });
   const bar = parts.map(
@@ -40,7 +50,7 @@ function sharesBar(title: string, { wins, draws, losses }: Shares): Child {
       "span",
       { class: "key", title: count.toLocaleString("en") },
       html("i", { class: `swatch ${result}` }),
-      `${percent(count, total)} ${result}`,
+      `${share(count, total)} ${result}`,
     ),
   );
   return (
@@ -49,20 +59,28 @@ function sharesBar(title: string, { wins, draws, losses }: Shares): Child {
   );
 }
 
-function sideCard(side: SideReport): HTMLElement {
-  const total = side.wins + side.draws + side.losses;
+function sideCard(report: Report, side: SideReport): HTMLElement {
+  const total = sum(side);
+  const duckShare = (report.part_read < 1 ? estimate : percent)(side.duck_decides, total);
   return card(
     `${sideName(side.side)} to move`,
-    sharesBar(`All ${counted(total, "position")}`, side),
-    sharesBar("Quiet positions, which no quick tactic decides", side.quiet),
+    sharesBar(`All ${counted(total, "position")}`, side, percent),
+    sharesBar(
+      `Quiet positions, from a sample of ${sum(side.quiet).toLocaleString("en")}`,
+      side.quiet,
+      sum(side.quiet) < 300 ? outOf : estimate,
+    ),
     side.duck_decides > 0 &&
-      html(
-        "p",
-        { class: "quiet" },
-        `The Duck's duty to move changes the result in ${percent(side.duck_decides, total)} of all.`,
-      ),
+      html("p", { class: "quiet" }, `The Duck's duty to move changes the result in ${duckShare} of all.`),
     histogram(side.wins_by_plies, side.losses_by_plies),
   );
+}
+
+function basisOf({ sides }: Report): string {
+  const count = (part: "quiet" | "sampled"): number => sides.reduce((total, side) => total + sum(side[part]), 0);
+  return count("quiet") > 0.02 * count("sampled")
+    ? "The verdict goes by a sample of the quiet positions, those that no quick tactic decides. There may be exceptions."
+    : "Hardly any position is quiet, with no quick tactic to decide it, so the verdict goes by all positions.";
 }
 
 function boardLink({ route }: Screen, fen: string, title: string, caption: string): HTMLElement {
@@ -117,6 +135,7 @@ export async function showTable(screen: Screen): Promise<void> {
   const example = ({ fen, result }: Example): HTMLElement => boardLink(screen, fen, mover(fen), sentence(result));
   const zugzwang = ({ fen, result, other_result }: Example): HTMLElement =>
     boardLink(screen, fen, `${mover(fen)}: ${result}`, `The other side to move: ${other_result}`);
+  const more = (cutShort: boolean): string => (cutShort ? " There may be more." : "");
   const game = { ...blankRoute("play", route.rules), material: report.material };
   showPanel(
     "sheet",
@@ -127,6 +146,7 @@ export async function showTable(screen: Screen): Promise<void> {
         materialPictures(report.material),
         html("h1", { id: "verdict" }, `${report.material}: ${report.verdict_text}`),
       ),
+      html("p", { id: "basis", class: "quiet" }, basisOf(report)),
       ...report.by_colour.map(({ name, verdict_text }) => html("p", {}, `${sentence(name)}: ${verdict_text}.`)),
       row(
         html("a", { class: "button primary", href: linkTo(game) }, "Play this ending"),
@@ -134,15 +154,20 @@ export async function showTable(screen: Screen): Promise<void> {
           html("a", { class: "button", href: linkTo({ ...game, longest: true }) }, "Play the longest mate"),
       ),
     ),
-    html("div", { class: "pair" }, ...report.sides.map(sideCard)),
+    html("div", { class: "pair" }, ...report.sides.map((side) => sideCard(report, side))),
     gallery("longest-wins", "Longest wins", "The longest for each side, with that side to move.", longest),
     gallery(
       "fortresses",
       "Fortresses",
-      "Quiet positions that are drawn, in an ending that is won.",
+      "Quiet positions that are drawn, in an ending that is won." + more(report.fortresses_cut_short),
       report.fortresses.map(example),
     ),
-    gallery("zugzwangs", "Mutual zugzwangs", "Whoever has the move would rather pass.", report.zugzwangs.map(zugzwang)),
+    gallery(
+      "zugzwangs",
+      "Mutual zugzwangs",
+      "Whoever has the move would rather pass." + more(report.zugzwangs_cut_short),
+      report.zugzwangs.map(zugzwang),
+    ),
     fairyCard(screen, report.material),
   );
 }

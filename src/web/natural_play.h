@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "probe/ranker.h"
+
+namespace ducktb::web {
+
+struct NaturalMove {
+  RankedMove ranked;
+  bool duck_anywhere = false;  // every square for the Duck is as good
+};
+
+// The ranker's moves, with its ties broken as a player would: the Duck goes into the opponent's way, and of the moves
+// that draw, those come first that take a man, leave none hanging, and keep the most room.
+std::vector<NaturalMove> natural_moves(const Ranker& ranker, const Position& position, Aim aim);
+
+}  // namespace ducktb::web
