@@ -75,6 +75,11 @@ struct BuildOptions {
   BuildObserver* observer = nullptr;
   Team* team = nullptr;
   std::filesystem::path trace;  // if set, each task's time and dependencies are written there
+
+  bool is_signalled() const { return stop != nullptr && stop->load(std::memory_order_relaxed); }
+  bool is_past_deadline() const { return deadline && Clock::now() >= *deadline; }
+  // A packed table is first written as a dense one.
+  Compression dense_compression() const { return compression == Compression::best ? compression : Compression::fast; }
 };
 
 // Fills in the threads and the memory where they are 0.

@@ -3,19 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
+
+#include "builder/output/packing.h"
 
 namespace ducktb {
-namespace {
 
-// How much of a table's time has passed when each phase begins, from measured builds of five men.
-std::array<double, 5> phase_starts(const Material& material, Compression compression) {
-  const double set_up = material.pawns() == 0 ? 3 : material.pawns() == 1 ? 18 : 55;
-  const double compressing = compression == Compression::best ? 1000 : 21;
-  const double all = set_up + 70 + compressing + 1;
-  return {0, set_up / all, (set_up + 70) / all, 1 - 1 / all, 1};
+// The weights are from measured builds of five men.
+double fraction_at(const Material& material, const BuildOptions& options, Phase phase, double part) {
+  const std::array<double, 4> weights{material.pawns() == 0   ? 3.0
+                                      : material.pawns() == 1 ? 18.0
+                                                              : 55.0,
+                                      70, options.compression == Compression::best ? 1000.0 : 21.0,
+                                      leaves_packed(options) ? 90.0 : 1.0};
+  const auto number = static_cast<std::size_t>(phase);
+  return std::accumulate(weights.begin(), weights.begin() + number, weights[number] * part) /
+         std::accumulate(weights.begin(), weights.end(), 0.0);
 }
-
-}  // namespace
 
 Pace::Pace(const Material& material, const BuildOptions& options, SavedWork& work, Tasks& tasks)
     : material_(material), options_(options), work_(work), tasks_(tasks) {
@@ -59,10 +63,7 @@ void Pace::run_jobs(std::uint64_t jobs, std::uint64_t jobs_per_thread, const std
 
 void Pace::report(std::uint64_t done, std::uint64_t total, double phase_fraction, std::uint64_t changes) {
   Milestone& milestone = work_.milestone;
-  const std::array starts = phase_starts(material_, options_.compression);
-  const auto phase = static_cast<std::size_t>(milestone.phase);
-  milestone.fraction =
-      std::max(milestone.fraction, starts[phase] + (starts[phase + 1] - starts[phase]) * phase_fraction);
+  milestone.fraction = std::max(milestone.fraction, fraction_at(material_, options_, milestone.phase, phase_fraction));
   options_.observer->on_progress(
       material_, {milestone.phase, std::max(milestone.ply, 0), done, total, changes, milestone.fraction});
 }

@@ -4,6 +4,9 @@
 
 namespace ducktb {
 
+// How much of a table's time has passed when a phase is so far on.
+double fraction_at(const Material& material, const BuildOptions& options, Phase phase, double part);
+
 // When one table's build reports, saves its work, or stops. The ranks call all that is not const together.
 class Pace {
  public:
@@ -12,7 +15,7 @@ class Pace {
   Pace(const Material& material, const BuildOptions& options, SavedWork& work, Tasks& tasks);
 
   // A deadline counts only after the first pause point, so that even the shortest runs add up.
-  bool must_stop() const { return signalled() || (has_advanced_ && past_deadline()); }
+  bool must_stop() const { return options_.is_signalled() || (has_advanced_ && options_.is_past_deadline()); }
   // A point to resume from, once `flush` has run. Saves a checkpoint if one is due, and throws Stopped if it is time.
   void pause_point(const Flush& flush = {});
   [[noreturn]] void save_and_stop();
@@ -26,8 +29,6 @@ class Pace {
   std::array<double, 4> finish();
 
  private:
-  bool signalled() const { return options_.stop != nullptr && options_.stop->load(std::memory_order_relaxed); }
-  bool past_deadline() const { return options_.deadline && BuildOptions::Clock::now() >= *options_.deadline; }
   void end_timing();
 
   Material material_;

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <thread>
 
-#include "io/posix/shared_folder.h"
+#include "builder/output/packing.h"
 #include "io/table_file.h"
 #include "platform/system_memory.h"
 
@@ -15,10 +15,7 @@ namespace {
 
 constexpr std::chrono::milliseconds lock_poll_interval{50};
 
-bool asked_to_stop(const BuildOptions& options) {
-  return (options.stop != nullptr && *options.stop) ||
-         (options.deadline && BuildOptions::Clock::now() >= *options.deadline);
-}
+bool asked_to_stop(const BuildOptions& options) { return options.is_signalled() || options.is_past_deadline(); }
 
 [[noreturn]] void throw_stopped_between_tables() {
   throw Stopped("stopped; the finished tables are saved, and the same command resumes");
@@ -38,6 +35,20 @@ std::vector<std::size_t> longest_chains_first(const Plan& plan) {
   return order;
 }
 
+// Each table comes just before the first that needs it, so that few dense copies wait for their last reader.
+std::vector<std::size_t> depth_first(const Plan& plan) {
+  std::vector<std::size_t> order;
+  std::vector<bool> listed(plan.size());
+  const std::function<void(std::size_t)> add = [&](std::size_t place) {
+    if (listed[place]) return;
+    listed[place] = true;
+    for (const std::size_t successor : plan[place].successors) add(successor);
+    order.push_back(place);
+  };
+  for (std::size_t place = plan.size(); place-- > 0;) add(place);
+  return order;
+}
+
 std::uint64_t free_disk(const BuildOptions& options) {
   std::error_code unknown;  // then `available` is the greatest number
   return std::min(std::filesystem::space(options.dir, unknown).available,
@@ -47,11 +58,15 @@ std::uint64_t free_disk(const BuildOptions& options) {
 }  // namespace
 
 Schedule::Schedule(Plan& plan, const BuildOptions& options)
-    : plan_(plan), options_(options), by_urgency_(longest_chains_first(plan)), announced_wait_(plan.size()) {
+    : plan_(plan),
+      options_(options),
+      by_urgency_(leaves_packed(options) ? depth_first(plan) : longest_chains_first(plan)),
+      announced_wait_(plan.size()) {
   std::uint64_t common = 0;
   for (const PlannedTable& table : plan) {
-    states_.push_back(table.finished() ? State::finished : State::waiting);
-    if (!table.finished()) common = std::max(common, table.needs.common_memory);
+    const bool done = table.finished() && !(leaves_packed(options) && has_dense_file(table.material, options));
+    states_.push_back(done ? State::finished : State::waiting);
+    if (!done) common = std::max(common, table.needs.common_memory);
   }
   memory_for_tables_ = options.memory - std::min(options.memory, common);
   for (std::size_t place = 0; place < plan.size(); ++place)
@@ -76,8 +91,12 @@ void Schedule::run_in_team() {
   enum Order : std::int8_t { none = -4, done, stop, wait };  // or a place in the plan
   Team& team = *options_.team;
   for (;;) {
+    busy_ = {};
     const std::shared_ptr<Job> job = team.leads() ? claim() : nullptr;
-    if (job && !still_wanted(*job)) continue;
+    if (const std::optional<BuildResult> found = job ? find_finished(*job) : std::nullopt) {
+      carry_out(*job, found);
+      continue;
+    }
     std::int64_t order = !team.leads() ? none : waiting() == 0 ? done : asked_to_stop(options_) ? stop : wait;
     if (job) order = static_cast<std::int64_t>(job->place);
     if (failure_ && (order == done || order == stop)) std::rethrow_exception(failure_);
@@ -87,7 +106,7 @@ void Schedule::run_in_team() {
     if (order == wait)
       std::this_thread::sleep_for(lock_poll_interval);
     else if (job)
-      build(*job);
+      carry_out(*job, std::nullopt);
     else
       build_table(plan_[order].material, options_, options_.memory);
   }
@@ -126,6 +145,7 @@ std::shared_ptr<Schedule::Job> Schedule::claim() {
     const std::optional<Allotment> allotment = allot(place);
     if (!allotment) continue;
     if (auto lock = FileLock::try_take(dense_path(place))) {
+      if (!dense_copies_.empty() && allotment->disk > free_disk(options_)) remove_dense_copies(true);
       begun_ = true;
       states_[place] = State::running;
       busy_ = {busy_.threads + allotment->threads, busy_.memory + allotment->memory, busy_.disk + allotment->disk};
@@ -149,10 +169,22 @@ void Schedule::release(const Job& job) {
 
 void Schedule::finish(const Job& job, const BuildResult& result) {
   options_.observer->on_finish(result);
-  release(job);
   const std::scoped_lock guard(mutex_);
   plan_[job.place].found = {Finding::State::finished, "", result};
   states_[job.place] = State::finished;
+  if (leaves_packed(options_)) dense_copies_.push_back(job.place);
+  remove_dense_copies(false);
+}
+
+void Schedule::remove_dense_copies(bool needed_ones_too) {
+  std::vector<bool> needed(plan_.size());
+  for (std::size_t place = 0; place < plan_.size(); ++place)
+    if (!needed_ones_too && (states_[place] == State::waiting || states_[place] == State::running))
+      for (const std::size_t successor : plan_[place].successors) needed[successor] = true;
+  std::erase_if(dense_copies_, [&](std::size_t place) {
+    if (!needed[place]) remove_dense_copy(plan_[place].material, options_);
+    return !needed[place];
+  });
 }
 
 void Schedule::fail(std::size_t place, const std::exception_ptr& failure) {
@@ -173,27 +205,32 @@ void Schedule::fail(std::size_t place, const std::exception_ptr& failure) {
 }
 
 // Another process may have built the table before its lock came to us.
-bool Schedule::still_wanted(const Job& job) {
+std::optional<BuildResult> Schedule::find_finished(const Job& job) const {
   const PlannedTable& table = plan_[job.place];
   const bool was_bad = table.found.state == Finding::State::bad;
-  await_name(dense_path(job.place));
   const Finding found = examine(table.material, options_, was_bad ? Scrutiny::every_chunk : Scrutiny::attributes);
   if (found.state == Finding::State::bad && !options_.replace_bad) throw BadTable(found.fault);
-  if (found.state != Finding::State::finished) return true;
-  finish(job, found.result);
-  return false;
+  return found.state == Finding::State::finished ? std::optional(found.result) : std::nullopt;
 }
 
-void Schedule::build(const Job& job) {
+// A table is packed at once, while its smaller tables are still dense.
+void Schedule::carry_out(const Job& job, std::optional<BuildResult> result) {
   const PlannedTable& table = plan_[job.place];
-  BuildOptions own = options_;
-  if (job.place + 1 != plan_.size()) own.trace.clear();
   const std::uint64_t memory =
       job.allotment.memory == memory_for_tables_ ? options_.memory : job.allotment.memory + table.needs.common_memory;
-  options_.observer->on_start(table.material, job.tables_left);
-  const BuildResult result = build_table(table.material, own, memory);
-  release_free_memory_unless_small(options_.memory);  // or it would count against the next table's budget
-  finish(job, result);
+  if (!result || leaves_packed(options_)) options_.observer->on_start(table.material, job.tables_left);
+  if (!result) {
+    BuildOptions own = options_;
+    if (job.place + 1 != plan_.size()) own.trace.clear();
+    result = build_table(table.material, own, memory);
+    release_free_memory_unless_small(options_.memory);  // or it would count against the next table's budget
+  }
+  if (leaves_packed(options_)) {
+    const auto began = BuildOptions::Clock::now();
+    result->file_bytes = pack_beside_dense(table.material, options_, memory, result->built);
+    result->phase_seconds.back() += std::chrono::duration<double>(BuildOptions::Clock::now() - began).count();
+  }
+  finish(job, *result);
 }
 
 // Makes tasks of all the tables that can begin but the most urgent, which is the caller's.
@@ -211,15 +248,17 @@ std::shared_ptr<Schedule::Job> Schedule::dispatch() {
 
 void Schedule::work(std::shared_ptr<Job> job) {
   for (; job; job = dispatch()) {
+    std::exception_ptr failure;
     try {
-      if (still_wanted(*job)) build(*job);
+      carry_out(*job, find_finished(*job));
     } catch (const Stopped&) {
       const std::scoped_lock guard(mutex_);
       stop_ = std::current_exception();
     } catch (const std::exception&) {
-      release(*job);
-      fail(job->place, std::current_exception());
+      failure = std::current_exception();
     }
+    release(*job);
+    if (failure) fail(job->place, failure);
     job->lock.reset();
   }
 }

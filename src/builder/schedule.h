@@ -43,8 +43,9 @@ class Schedule {
   void release(const Job& job);
   void finish(const Job& job, const BuildResult& result);
   void fail(std::size_t place, const std::exception_ptr& failure);
-  bool still_wanted(const Job& job);
-  void build(const Job& job);
+  void remove_dense_copies(bool needed_ones_too);
+  std::optional<BuildResult> find_finished(const Job& job) const;
+  void carry_out(const Job& job, std::optional<BuildResult> result);
   std::shared_ptr<Job> dispatch();
   void work(std::shared_ptr<Job> job);
 
@@ -55,6 +56,7 @@ class Schedule {
   std::mutex mutex_;  // guards the rest
   std::vector<State> states_;
   std::vector<bool> announced_wait_;
+  std::vector<std::size_t> dense_copies_;  // of tables that have been packed
   bool begun_ = false;
   Allotment busy_;
   std::exception_ptr failure_;

@@ -6,9 +6,9 @@
 
 #include "builder/output/assembly.h"
 #include "builder/output/file_filler.h"
-#include "builder/output/longest_win.h"
 #include "builder/plan/memory_plan.h"
 #include "builder/set_up/set_up.h"
+#include "builder/set_up/smaller_tables.h"
 #include "builder/solve/reference_solver.h"
 #include "builder/solve/row_solver.h"
 #include "io/posix/shared_folder.h"
@@ -25,17 +25,13 @@ class TableBuild {
         layout_(options.variant, material),
         tiling_(options.variant, options.metric, material),
         memory_(tiling_, options, memory),
-        successors_({options.dir}, options.variant, options.metric,
-                    options.kernel == Kernel::rows ? 0 : memory_.cache_bytes()),
+        smaller_(std::in_place, options, memory_.cache_bytes()),
         tasks_(team_.leads() ? options.trace : std::filesystem::path(), material.name()),
         work_(material, options, memory_.journal_bytes()) {
     info_.variant = options.variant;
     info_.metric = options.metric;
     info_.material = material;
-    for (const Material& successor : material.successors(options.variant)) {
-      await_name(table_path(options.dir, options.variant.rules, options.metric, successor));
-      info_.sources[successor.name()] = successors_.table(successor).info().checksum;
-    }
+    info_.sources = smaller_->checksums_for(material);
   }
 
   BuildResult run() {
@@ -67,12 +63,12 @@ class TableBuild {
   void discard_work() { work_.discard(tasks_); }
 
  private:
-  std::filesystem::path path() const {
-    return table_path(options_.dir, options_.variant.rules, options_.metric, info_.material);
+  std::filesystem::path path(TableKind kind = TableKind::dense) const {
+    return table_path(options_.dir, options_.variant.rules, options_.metric, info_.material, kind);
   }
 
   void set_up(Pace& pace) {
-    SuccessorChunks chunks(successors_, memory_.cache_bytes());
+    SuccessorChunks chunks(*smaller_, smaller_->cache(), options_.variant.rules, options_.metric);
     const SetUp set_up(tiling_, chunks, work_.journal());
     pace.run_jobs(set_up.jobs(), 32 * most_tile_rows / tiling_.rows(), [&](std::uint64_t job) { set_up.run(job); });
   }
@@ -81,6 +77,7 @@ class TableBuild {
   std::uint64_t solve_with_rows(const Workshop& workshop, Pace& pace) {
     if (work_.milestone.phase == Phase::set_up) {
       set_up(pace);
+      smaller_.emplace(options_, 0);  // the tiles need the cache's memory
       release_free_memory_unless_small(options_.memory);
       pace.next_phase();
     }
@@ -93,11 +90,12 @@ class TableBuild {
 
   Values solve_with_reference(Pace& pace) {
     pace.next_phase();
-    Values all = solve_by_reference(layout_, successors_, [&](int pass, std::uint64_t changes) {
-      work_.milestone.ply = pass;
-      pace.report(0, 1, pass / (pass + 30.0), changes);
-      pace.pause_point();
-    });
+    Values all =
+        solve_by_reference(options_.variant, options_.metric, layout_, *smaller_, [&](int pass, std::uint64_t changes) {
+          work_.milestone.ply = pass;
+          pace.report(0, 1, pass / (pass + 30.0), changes);
+          pace.pause_point();
+        });
     const unsigned highest = std::max(std::ranges::max(all.score), std::ranges::max(all.second));
     work_.milestone.deepest = highest > code::illegal ? code::to_score(highest).plies() : 0;
     pace.next_phase();
@@ -107,16 +105,16 @@ class TableBuild {
   void write(const Workshop& workshop, Pace& pace, ChunkGroups::Source source) {
     info_.score_bytes = work_.milestone.deepest > code::max_plies_in_a_byte ? 2 : 1;
     const ChunkGroups groups(layout_, chunk_shape(info_, layout_), std::move(source),
-                             [this](Index, const Chunk& chunk) { return deflate_chunk(chunk, options_.compression); });
-    FileFiller filler(path(), info_, options_, workshop, work_, pace);
-    TableWriter* const writer = filler.fill(groups);
+                             [this](Index number, const Chunk& chunk) {
+                               return TableOutput::encode(info_, layout_, number, chunk, options_.dense_compression());
+                             });
+    const auto file = FileFiller(path(), info_, options_, workshop, work_, pace).fill(groups);
     pace.next_phase();
-    if (writer == nullptr) return;
+    if (!file) return;
     pace.report(0, 1, 0);
-    info_.statistics = work_.census.finish(layout_, options_.variant.rules);
-    if (options_.variant.has_duck()) place_ducks(info_.statistics, layout_, *writer, successors_);
-    writer->set_statistics(info_.statistics);
-    writer->commit();
+    info_.statistics = file->commit(work_.census.finish(layout_, options_.variant.rules), *smaller_);
+    // A packed file here is one that this table replaces.
+    if (options_.replace_bad && options_.metric != Metric::wdl) std::filesystem::remove(path(TableKind::packed));
   }
 
   const BuildOptions& options_;
@@ -125,7 +123,7 @@ class TableBuild {
   Layout layout_;
   Tiling tiling_;
   MemoryPlan memory_;
-  Tablebase successors_;
+  std::optional<SmallerTables> smaller_;
   Tasks tasks_;
   SavedWork work_;
 };

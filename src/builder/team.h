@@ -27,7 +27,9 @@ class Team {
     std::uint64_t size() const { return end - first; }
   };
   // This rank's run of so many items.
-  Range own_range(std::uint64_t items) const { return {items * rank() / size(), items * (rank() + 1) / size()}; }
+  virtual Range own_range(std::uint64_t items) const {
+    return {items * rank() / size(), items * (rank() + 1) / size()};
+  }
   bool any(bool flag) { return maxima({flag ? 1 : 0})[0] != 0; }
   void wait_for_all() { any(false); }
   // Every rank's bytes, by rank.

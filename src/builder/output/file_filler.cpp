@@ -11,28 +11,6 @@ namespace {
 constexpr std::uint64_t groups_per_writeback = 64;
 constexpr std::uint64_t groups_checked_together = 64;
 
-struct ChunkReceipt {
-  std::uint64_t checksum = 0;
-  std::array<std::uint64_t, 3> sizes{};
-  std::array<std::uint64_t, 3> hashes{};
-
-  static ChunkReceipt of(const DeflatedChunk& chunk) {
-    ChunkReceipt receipt{chunk.checksum};
-    std::ranges::transform(chunk.streams, receipt.sizes.begin(), &Bytes::size);
-    std::ranges::transform(chunk.streams, receipt.hashes.begin(), checksum_of);
-    return receipt;
-  }
-
-  // Blank, but of the right sizes to be given its old place.
-  DeflatedChunk stand_in() const { return {checksum, {Bytes(sizes[0]), Bytes(sizes[1]), Bytes(sizes[2])}}; }
-};
-
-Bytes receipts_of(std::span<const DeflatedChunk> chunks) {
-  Bytes receipts;
-  for (const DeflatedChunk& chunk : chunks) put(receipts, ChunkReceipt::of(chunk));
-  return receipts;
-}
-
 }  // namespace
 
 // Keys only grow, so a file that is begun again has new ones. Tracks use those with the top bit clear.
@@ -40,11 +18,11 @@ Journal::Key FileFiller::receipt_key(std::uint64_t group) const {
   return std::uint64_t{1} << 63 | std::uint64_t{work_.milestone.file_starts} << 40 | group;
 }
 
-TableWriter* FileFiller::fill(const ChunkGroups& groups) {
+std::unique_ptr<TableOutput> FileFiller::fill(const ChunkGroups& groups) {
   open_file();
   Team& team = workshop_.team;
   // The leader holds all of a round.
-  const std::uint64_t per_thread = options_.compression == Compression::best || team.size() > 1 ? 2 : 4;
+  const std::uint64_t per_thread = options_.dense_compression() == Compression::best || team.size() > 1 ? 2 : 4;
   const std::uint64_t per_round = per_thread * team.maxima({options_.threads})[0] * team.size();
   const auto drain = [&] {
     while (!to_place_.empty() || !to_write_.empty()) run_round(groups, 0);
@@ -54,18 +32,18 @@ TableWriter* FileFiller::fill(const ChunkGroups& groups) {
     pace_.report(done, groups.size(), static_cast<double>(done) / static_cast<double>(groups.size()));
     pace_.pause_point([&] {
       drain();
-      if (writer_) writer_->keep();
+      if (output_) output_->keep();
     });
   }
   drain();
-  return writer_ ? &*writer_ : nullptr;
+  return std::move(output_);
 }
 
 void FileFiller::open_file() {
   Milestone& milestone = work_.milestone;
   const bool leads = workshop_.team.leads();
   const bool begun = milestone.done != 0;
-  const bool alike = milestone.compression == options_.compression;
+  const bool alike = milestone.compression == options_.dense_compression();
   const bool taken_up = workshop_.team.any(leads && begun && alike && take_up_file());
   if (workshop_.team.any(pace_.must_stop())) pace_.save_and_stop();
   if (taken_up) return;
@@ -74,28 +52,22 @@ void FileFiller::open_file() {
                                            info_.material.name(),
                                            alike ? "is damaged or missing" : "has another --compression"));
   milestone.done = 0;
-  milestone.compression = options_.compression;
+  milestone.compression = options_.dense_compression();
   ++milestone.file_starts;
   work_.census = {};
-  if (leads) writer_.emplace(path_, info_);
+  output_.reset();
+  if (leads) output_ = TableOutput::open(path_, info_, Remains::overwrite);
 }
 
-// Chunks of the same sizes get the same places, so the writer comes to be as it was.
 bool FileFiller::take_up_file() {
-  writer_.emplace(path_, info_, Remains::take_up);
+  output_ = TableOutput::open(path_, info_, Remains::take_up);
   std::atomic<bool> whole = true;
   for (std::uint64_t group = 0; group < work_.milestone.done && whole && !pace_.must_stop();) {
-    std::vector<std::pair<Bytes, PlacedChunks>> placed;
-    for (; group < work_.milestone.done && placed.size() < groups_checked_together; ++group) {
-      Bytes receipts = workshop_.journal.read(receipt_key(group));
-      std::vector<DeflatedChunk> chunks;
-      for (ByteReader reader(receipts); !reader.done();) chunks.push_back(reader.get<ChunkReceipt>().stand_in());
-      placed.emplace_back(std::move(receipts), writer_->place(std::move(chunks)));
-    }
-    workshop_.tasks.run(placed.size(), [&](std::size_t index) {
-      auto& [receipts, chunks] = placed[index];
-      writer_->read_back(chunks);
-      if (receipts_of(chunks.chunks) != receipts) whole = false;
+    std::vector<std::function<bool()>> tests;
+    for (; group < work_.milestone.done && tests.size() < groups_checked_together; ++group)
+      tests.push_back(output_->take_up(workshop_.journal.read(receipt_key(group))));
+    workshop_.tasks.run(tests.size(), [&](std::size_t index) {
+      if (!tests[index]()) whole = false;
     });
   }
   return whole;
@@ -112,10 +84,10 @@ void FileFiller::run_round(const ChunkGroups& groups, std::uint64_t count) {
     if (task == 0) {
       for (ChunkGroups::Encoded& group : to_place_) {
         work_.census.join(group.census);
-        placed.push_back({done - to_place_.size() + placed.size(), writer_->place(std::move(group.chunks))});
+        placed.push_back({done - to_place_.size() + placed.size(), output_->place(std::move(group.chunks))});
       }
     } else if (task == 1) {
-      if (done % groups_per_writeback < count && !to_write_.empty()) writer_->begin_sync();
+      if (done % groups_per_writeback < count && !to_write_.empty()) output_->begin_sync();
     } else {
       if (task - 2 < to_write_.size()) write(std::move(to_write_[task - 2]));
       if (task - 2 < encoded.size()) encoded[task - 2] = groups.encode(done + own.first + task - 2);
@@ -136,10 +108,9 @@ void FileFiller::send_to_leader(std::vector<ChunkGroups::Encoded>& encoded) cons
 }
 
 void FileFiller::write(Placed placed) {
+  const Bytes receipt = output_->write(std::move(placed.chunks));
   // The reference kernel leaves the folder alone: it may hold the other kernel's checkpoint.
-  if (options_.kernel == Kernel::rows)
-    workshop_.journal.append(receipt_key(placed.group), receipts_of(placed.chunks.chunks));
-  writer_->write(std::move(placed.chunks));
+  if (options_.kernel == Kernel::rows) workshop_.journal.append(receipt_key(placed.group), receipt);
 }
 
 }  // namespace ducktb

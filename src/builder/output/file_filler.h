@@ -1,11 +1,9 @@
 #pragma once
 
-#include <optional>
-
 #include "builder/output/chunk_groups.h"
+#include "builder/output/table_output.h"
 #include "builder/pace.h"
 #include "builder/workshop.h"
-#include "io/table_writer.h"
 
 namespace ducktb {
 
@@ -17,8 +15,8 @@ class FileFiller {
              SavedWork& work, Pace& pace)
       : path_(std::move(path)), info_(info), options_(options), workshop_(workshop), work_(work), pace_(pace) {}
 
-  // Returns the writer, to be committed; null on the other ranks.
-  TableWriter* fill(const ChunkGroups& groups);
+  // Returns the file, to be committed; null on the other ranks.
+  std::unique_ptr<TableOutput> fill(const ChunkGroups& groups);
 
  private:
   Journal::Key receipt_key(std::uint64_t group) const;
@@ -39,7 +37,7 @@ class FileFiller {
   const Workshop& workshop_;
   SavedWork& work_;
   Pace& pace_;
-  std::optional<TableWriter> writer_;
+  std::unique_ptr<TableOutput> output_;
   std::vector<ChunkGroups::Encoded> to_place_;  // the last groups before the milestone
   std::vector<Placed> to_write_;
 };

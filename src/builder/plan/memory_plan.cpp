@@ -106,7 +106,7 @@ Needs estimate_needs(const Material& material, const BuildOptions& options) {
   needs.memory = plan.without_paging();
   needs.least_memory = plan.least();
   needs.common_memory = plan.common();
-  needs.file = static_cast<std::uint64_t>(entries * file_bytes_per_entry(options.variant, material)) + (6 << 10);
+  needs.file = static_cast<std::uint64_t>(entries * file_bytes_per_entry(options.variant, material)) + (20 << 10);
   needs.scratch = static_cast<std::uint64_t>(entries * journal_bytes_per_entry(options.variant, material)) +
                   (needs.memory - std::min(needs.memory, options.memory));
   if (options.kernel == Kernel::reference) needs.memory = needs.least_memory = needs.memory + 8 * needs.entries;

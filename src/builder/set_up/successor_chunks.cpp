@@ -4,18 +4,16 @@
 
 namespace ducktb {
 
-SuccessorChunks::View::View(SuccessorChunks& all, const TableFile& table, Order axes)
-    : order(axes), chunks(all.cache_, table.layout().chunks(), [&all, &table, axes](Index number) {
-        Chunk chunk = all.tables_.read_chunk(table, number);
-        if (axes == Order::swapped)
-          for (int dataset = 0; dataset < chunk.shape().datasets(); ++dataset)
-            swap_last_axes(chunk.bytes(static_cast<Dataset>(dataset)));
-        return chunk;
-      }) {}
-
-SuccessorChunks::View& SuccessorChunks::view(const TableFile& table, Order order) {
+const CachedChunks& SuccessorChunks::view(const Layout& layout, Order order) {
+  const auto load = [this, &layout, order](Index number) {
+    Chunk chunk = files_.read_chunk(layout, number);
+    if (order == Order::swapped)
+      for (int dataset = 0; dataset < chunk.shape().datasets(); ++dataset)
+        swap_last_axes(chunk.bytes(static_cast<Dataset>(dataset)));
+    return chunk;
+  };
   const std::scoped_lock lock(views_mutex_);
-  return views_.try_emplace({&table, order}, *this, table, order).first->second;
+  return views_.try_emplace({&layout, order}, cache_, layout.chunks(), load).first->second;
 }
 
 }  // namespace ducktb

@@ -4,34 +4,37 @@
 #include <mutex>
 
 #include "probe/chunk_cache.h"
-#include "probe/tablebase.h"
 
 namespace ducktb {
 
-// The smaller tables of one build, with one cache for their inflated chunks. Safe from many threads.
+// Tables by their material, which may be either way round.
+class ChunkFiles {
+ public:
+  virtual ~ChunkFiles() = default;
+  virtual const Layout& layout_of(const Material& material) const = 0;
+  virtual Chunk read_chunk(const Layout& layout, Index number) const = 0;
+};
+
+// The chunks of the smaller tables, cached in the order that the set-up reads best. Safe from many threads.
 class SuccessorChunks {
  public:
   // A run along the last axis but one takes a cache line for each number, unless the last two axes are swapped.
   enum class Order : std::uint8_t { as_stored, swapped };
 
-  struct View {
-    View(SuccessorChunks& all, const TableFile& table, Order axes);
+  SuccessorChunks(const ChunkFiles& files, ChunkCache& cache, Rules rules, Metric metric)
+      : rules(rules), metric(metric), files_(files), cache_(cache) {}
 
-    Order order;
-    CachedChunks chunks;
-  };
+  const Layout& layout_of(const Material& material) const { return files_.layout_of(material); }
+  const CachedChunks& view(const Layout& layout, Order order);
 
-  SuccessorChunks(const Tablebase& tables, std::size_t cache_bytes) : tables_(tables), cache_(cache_bytes) {}
-
-  const Tablebase& tables() const { return tables_; }
-  View& view(const TableFile& table, Order order);
-  std::shared_ptr<const Chunk> chunk(View& view, Index number) { return view.chunks.chunk(number); }
+  const Rules rules;
+  const Metric metric;
 
  private:
-  const Tablebase& tables_;
-  ChunkCache cache_;
+  const ChunkFiles& files_;
+  ChunkCache& cache_;
   std::mutex views_mutex_;
-  std::map<std::pair<const TableFile*, Order>, View> views_;
+  std::map<std::pair<const Layout*, Order>, CachedChunks> views_;
 };
 
 }  // namespace ducktb

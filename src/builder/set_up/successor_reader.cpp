@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/merge.h"
+
 namespace ducktb {
 namespace {
 
@@ -11,24 +13,22 @@ int slot_after(int victim, int man) { return man > victim && victim >= 0 ? man -
 
 SuccessorReader::SuccessorReader(SuccessorChunks& chunks, const TileShape& shape, const Position& after, int victim,
                                  int runner, bool promotes)
-    : chunks_(chunks),
-      shape_(shape),
+    : shape_(shape),
       position_(after),
       victim_(victim),
       runner_(runner),
-      resets_(chunks.tables().metric() != Metric::dtm),
-      touching_(touching_kings(chunks.tables().variant().rules)) {
+      resets_(chunks.metric != Metric::dtm),
+      touching_(touching_kings(chunks.rules)) {
   if (after.kings(after.to_move) == 0) return;
-  const TableFile& table = chunks.tables().table(Material::of(after));
-  layout_ = &table.layout();
+  layout_ = &chunks.layout_of(Material::of(after));
   binding_ = layout_->bind(after);
   const auto axis = std::ranges::find(binding_.man_of_axis, slot_after(victim, runner)) - binding_.man_of_axis.begin();
   const Index stride = Index{1} << 6 * (after.size - 1 - axis);
   const bool has_axis = axis > layout_->king_axis(black) || layout_->has_every_pair();
   if (has_axis && 64 * stride <= layout_->chunk_entries()) stride_ = stride;
   // A capture's table is small, and is read both ways.
-  const bool swapped = promotes && stride_ == 64;
-  view_ = &chunks.view(table, swapped ? SuccessorChunks::Order::swapped : SuccessorChunks::Order::as_stored);
+  swapped_ = promotes && stride_ == 64;
+  view_ = &chunks.view(*layout_, swapped_ ? SuccessorChunks::Order::swapped : SuccessorChunks::Order::as_stored);
 }
 
 void SuccessorReader::read(int row, Square lane, EntryRun& run) {
@@ -53,7 +53,7 @@ void SuccessorReader::read_within_chunk(EntryRun& run) {
   if (!location) return run.fill(touching_);
   const Index first = location->index & (layout_->chunk_entries() - 1) & ~(63 * stride_);
   const Chunk& chunk = chunk_of(location->index);
-  if (view_->order == SuccessorChunks::Order::swapped)
+  if (swapped_)
     load_run(chunk, first + first % 64 * 63, 1, location->symmetry, run);
   else
     load_run(chunk, first, stride_, location->symmetry, run);
@@ -66,13 +66,6 @@ void SuccessorReader::read_one_by_one(EntryRun& run) {
     const auto stored = [this](Index index) { return chunk_of(index)[index & (layout_->chunk_entries() - 1)]; };
     run.set(at, location ? location->symmetry.inverse()(stored(location->index)) : touching_);
   }
-}
-
-const Chunk& SuccessorReader::chunk_of(Index index) {
-  const Index number = index >> layout_->chunk_bits();
-  Held& held = held_[number % held_.size()];
-  if (held.number != number) held = {number, chunks_.chunk(*view_, number)};
-  return *held.chunk;
 }
 
 }  // namespace ducktb

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <array>
-#include <memory>
-
 #include "builder/set_up/successor_chunks.h"
 #include "kernels/runs/entry_run.h"
 #include "kernels/state/tile_shape.h"
@@ -21,28 +18,23 @@ class SuccessorReader {
   void read(int row, Square lane, EntryRun& run);
 
  private:
-  struct Held {
-    Index number = -1;
-    std::shared_ptr<const Chunk> chunk;
-  };
-
   void place(int man, Square square);
   void read_within_chunk(EntryRun& run);
   void read_one_by_one(EntryRun& run);
-  const Chunk& chunk_of(Index index);
+  const Chunk& chunk_of(Index index) { return held_.chunk(*view_, index >> layout_->chunk_bits()); }
 
-  SuccessorChunks& chunks_;
   const TileShape& shape_;
   Position position_;
   int victim_;
   int runner_;
   bool resets_;
   Entry touching_;
-  SuccessorChunks::View* view_ = nullptr;  // none once the last king is taken
+  const CachedChunks* view_ = nullptr;  // none once the last king is taken
+  bool swapped_ = false;
   const Layout* layout_ = nullptr;
   Layout::Binding binding_;
   Index stride_ = 0;  // of the runner's axis; 0 if he has none, or if a run spans several chunks
-  std::array<Held, 16> held_;
+  HeldChunks held_{16};
 };
 
 }  // namespace ducktb

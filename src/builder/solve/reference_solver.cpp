@@ -31,10 +31,11 @@ std::vector<AxisOrder> like_men_orders(std::span<const Axis> axes) {
 
 class ReferenceSolver final : public EntrySource {
  public:
-  ReferenceSolver(const Layout& layout, const Tablebase& successors)
+  ReferenceSolver(const Variant& variant, Metric metric, const Layout& layout, const EntrySource& successors)
       : layout_(layout),
         successors_(successors),
-        variant_(successors.variant()),
+        variant_(variant),
+        metric_(metric == Metric::wdl ? Metric::dtz : metric),
         orders_(like_men_orders(layout.axes())),
         marks_(layout.size()),
         changes_(layout.size() / task_entries),
@@ -88,7 +89,7 @@ class ReferenceSolver final : public EntrySource {
   void merge_marked(std::size_t task) {
     // A position with an en passant right has no entry whose change could mark the one before it.
     for (const Index index : before_en_passant_[task]) marks_[index] = true;
-    const Evaluator evaluator(variant_, successors_.metric(), *this);
+    const Evaluator evaluator(variant_, metric_, *this);
     for (Index index = task * task_entries; index < (task + 1) * task_entries; ++index) {
       if (!marks_[index]) continue;
       marks_[index] = false;
@@ -120,8 +121,9 @@ class ReferenceSolver final : public EntrySource {
   }
 
   const Layout& layout_;
-  const Tablebase& successors_;
+  const EntrySource& successors_;
   const Variant& variant_;
+  Metric metric_;
   std::vector<AxisOrder> orders_;
   Values values_;
   std::vector<std::atomic<bool>> marks_;
@@ -131,9 +133,9 @@ class ReferenceSolver final : public EntrySource {
 
 }  // namespace
 
-Values solve_by_reference(const Layout& layout, const Tablebase& successors,
+Values solve_by_reference(const Variant& variant, Metric metric, const Layout& layout, const EntrySource& successors,
                           const std::function<void(int, std::uint64_t)>& after_pass) {
-  return ReferenceSolver(layout, successors).solve(after_pass);
+  return ReferenceSolver(variant, metric, layout, successors).solve(after_pass);
 }
 
 }  // namespace ducktb

@@ -1,0 +1,69 @@
+#include "builder/output/packing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/units.h"
+#include "builder/convert/rewrite.h"
+#include "builder/pace.h"
+#include "io/posix/descriptor.h"
+#include "platform/parallel.h"
+
+namespace ducktb {
+namespace {
+
+std::filesystem::path file_of_kind(TableKind kind, const Material& material, const BuildOptions& options) {
+  return table_path(options.dir, options.variant.rules, options.metric, material, kind);
+}
+
+// An earlier run may have left it. The dense file is about to go, so all of this one is checked.
+bool is_sound_copy(const std::filesystem::path& packed, const TableFile& dense) try {
+  const TableFile copy(packed);
+  copy.require(dense.info().variant, dense.info().metric, dense.info().material);
+  if (copy.info().checksum != dense.info().checksum) return false;
+  parallel_for(copy.layout().chunks(), [&](std::size_t chunk) { copy.check_chunk(chunk); });
+  return true;
+} catch (const MissingTable&) {
+  return false;
+} catch (const BadTable&) {
+  return false;
+}
+
+}  // namespace
+
+bool has_dense_file(const Material& material, const BuildOptions& options) {
+  return std::filesystem::exists(file_of_kind(TableKind::dense, material, options));
+}
+
+std::uint64_t pack_beside_dense(const Material& material, const BuildOptions& options, std::uint64_t memory,
+                                bool heeds_deadline) {
+  const std::filesystem::path packed = file_of_kind(TableKind::packed, material, options);
+  // A chunk of a packed table is dear, and one of a dense table is cheap to read again.
+  const auto is_dense = [&](const Material& smaller) { return has_dense_file(smaller, options); };
+  const std::uint64_t most_cache = std::ranges::all_of(material.successors(options.variant), is_dense)
+                                       ? (64 + 8 * options.threads) * mebibyte
+                                       : memory;
+  const Tablebase tables({options.dir}, options.variant, options.metric, std::min(memory / 3, most_cache));
+  const TableFile& table = tables.table(material);
+  if (table.kind() == TableKind::dense && !is_sound_copy(packed, table))
+    write_packed(tables, table, packed, [&](double part) {
+      if (options.is_signalled() || (heeds_deadline && options.is_past_deadline()))
+        throw Stopped(fmt::format(
+            "stopped while packing {}; its dense file is kept, and the same command goes on from it", material.name()));
+      const double fraction = fraction_at(material, options, Phase::writing, part);
+      options.observer->on_progress(material,
+                                    {Phase::writing, 0, static_cast<std::uint64_t>(part * 100), 100, 0, fraction});
+    });
+  return std::filesystem::file_size(packed);
+}
+
+void remove_dense_copy(const Material& material, const BuildOptions& options) {
+  const std::filesystem::path dense = file_of_kind(TableKind::dense, material, options);
+  std::error_code error;
+  if (std::filesystem::exists(file_of_kind(TableKind::packed, material, options)))
+    std::filesystem::remove(dense, error);
+  if (error) throw_file_error("remove", dense, error.value());
+}
+
+}  // namespace ducktb

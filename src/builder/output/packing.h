@@ -1,0 +1,22 @@
+#pragma once
+
+#include "builder/options.h"
+
+namespace ducktb {
+
+// Whether a build with these options ends in packed files.
+inline bool leaves_packed(const BuildOptions& options) {
+  return options.compression == Compression::packed && options.metric != Metric::wdl;
+}
+
+bool has_dense_file(const Material& material, const BuildOptions& options);
+
+// Writes a finished dense table's packed file beside it, unless that is there. The caller holds the table's lock.
+// Returns the file's size. Throws Stopped at a signal, or at the deadline if it `heeds_deadline`.
+std::uint64_t pack_beside_dense(const Material& material, const BuildOptions& options, std::uint64_t memory,
+                                bool heeds_deadline);
+
+// For a table that has been packed.
+void remove_dense_copy(const Material& material, const BuildOptions& options);
+
+}  // namespace ducktb
