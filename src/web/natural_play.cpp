@@ -11,6 +11,18 @@ namespace {
 
 int centrality(Square square) { return -std::abs(2 * file_of(square) - 7) - std::abs(2 * rank_of(square) - 7); }
 
+std::tuple<int, int, int> appeal(const Variant& variant, const Position& position, const Turn& turn) {
+  Position after = play(variant, position, turn);
+  const MoveList replies = legal_moves(variant, after);
+  const bool hangs = std::ranges::any_of(replies, &Move::capture);
+  after.to_move = position.to_move;
+  after.passed = after.passer = no_square;
+  return {(turn.move.capture ? 1 : 0) - (hangs ? 1 : 0), piece_moves(variant, after).size() - replies.size(),
+          centrality(turn.move.to) - centrality(turn.move.from)};
+}
+
+}  // namespace
+
 NaturalMove with_natural_duck(const Ranker& ranker, const Position& position, const RankedMove& best, Aim aim) {
   if (best.after.end == GameEnd::king_captured) return {best};
   std::vector<RankedMove> squares = ranker.rate_duck_squares(position, best.turn.move);
@@ -23,18 +35,6 @@ NaturalMove with_natural_duck(const Ranker& ranker, const Position& position, co
   };
   return {std::ranges::max(squares, {}, hindrance), worse == 0};
 }
-
-std::tuple<int, int, int> appeal(const Variant& variant, const Position& position, const Turn& turn) {
-  Position after = play(variant, position, turn);
-  const MoveList replies = legal_moves(variant, after);
-  const bool hangs = std::ranges::any_of(replies, &Move::capture);
-  after.to_move = position.to_move;
-  after.passed = after.passer = no_square;
-  return {(turn.move.capture ? 1 : 0) - (hangs ? 1 : 0), piece_moves(variant, after).size() - replies.size(),
-          centrality(turn.move.to) - centrality(turn.move.from)};
-}
-
-}  // namespace
 
 std::vector<NaturalMove> natural_moves(const Ranker& ranker, const Position& position, Aim aim) {
   std::vector<NaturalMove> moves;

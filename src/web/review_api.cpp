@@ -4,6 +4,7 @@
 
 #include "analysis/review/review.h"
 #include "base/error.h"
+#include "web/natural_play.h"
 #include "web/page_json.h"
 
 namespace ducktb::web {
@@ -15,7 +16,22 @@ using nlohmann::json;
 constexpr std::size_t most_games_shown = 100;
 constexpr std::size_t most_plies_shown = 20'000;
 
-json plies_json(const GameReview& review) {
+// The better turn names a Duck square only where one matters.
+void add_judgement(json& ply, const Ranker& ranker, const Position& position, const Assessment& known,
+                   Judgement judgement) {
+  bool anywhere = false;
+  if (judgement.better) {
+    const NaturalMove better = with_natural_duck(ranker, position, ranker.rate(position, *judgement.better), Aim::mate);
+    anywhere = better.duck_anywhere;
+    judgement.better = better.ranked.turn;
+    if (anywhere || better.ranked.after.end == GameEnd::king_captured) judgement.better->duck = no_square;
+  }
+  ply["mistake"] = mistake_json(ranker.variant(), position, known, judgement);
+  ply["remark"] =
+      judgement_in_words(ranker.variant(), position, known, judgement) + (anywhere ? " The Duck may go anywhere." : "");
+}
+
+json plies_json(const TablesAtHand* tables, const GameReview& review) {
   json plies = json::array();
   const ReviewedPosition* before = nullptr;
   for (const ReviewedPosition& now : review.positions) {
@@ -23,16 +39,14 @@ json plies_json(const GameReview& review) {
     const Rating rating = now.known ? now.known->rating : Rating{};
     plies.push_back(before != nullptr && before->played ? ply_json(variant, before->position, *before->played, rating)
                                                         : ply_json(variant, now.position, rating));
-    if (before != nullptr && before->known && before->judgement) {
-      plies.back()["mistake"] = mistake_json(variant, before->position, *before->known, *before->judgement);
-      plies.back()["remark"] = judgement_in_words(variant, before->position, *before->known, *before->judgement);
-    }
+    if (before != nullptr && before->known && before->judgement)
+      add_judgement(plies.back(), tables->ranker, before->position, *before->known, *before->judgement);
     before = &now;
   }
   return plies;
 }
 
-json wanted_json(const GameReview& review) {
+json lacking_tables_json(const GameReview& review) {
   json wanted = json::array();
   for (const auto& [tables, metric] : {std::pair(&review.further_tables, "dtm"), {&review.dtz_tables, "dtz"}})
     for (const WantedTable& table : *tables)
@@ -43,7 +57,8 @@ json wanted_json(const GameReview& review) {
 }  // namespace
 
 std::string review_page_json(const LiveTables& tables, Rules rules, std::string_view bytes) {
-  const ReviewTables current = [&](Rules own) -> const TablesAtHand& { return tables.current(own); };
+  const TablesAtHand* used = nullptr;  // by the latest game
+  const ReviewTables current = [&](Rules own) -> const TablesAtHand& { return *(used = &tables.current(own)); };
   GameReader reader(LineReader::of_bytes(bytes, GameReader::most_line_bytes));
   std::optional<WrittenGame> written = reader.next();
   if (!written) throw InputError("there is no game in this text: give PGN or PGN4");
@@ -58,8 +73,8 @@ std::string review_page_json(const LiveTables& tables, Rules rules, std::string_
                      {"rules", name_of(review.variant == nullptr ? rules : review.variant->rules)},
                      {"error", review.error},
                      {"warning", review.warning},
-                     {"plies", plies_json(review)},
-                     {"wanted", wanted_json(review)}});
+                     {"plies", plies_json(used, review)},
+                     {"wanted", lacking_tables_json(review)}});
   }
   return text_of({{"games", games}, {"more", written.has_value()}});
 }

@@ -199,6 +199,14 @@ TEST_F(PageApi, AReviewIsBoundedAndOurOwn) {
   EXPECT_EQ(site.answer({"POST", "/api/review", {}, true, games}).status, 403);
 }
 
+TEST_F(PageApi, AReviewNamesNoDuckSquareWhereNoneMatters) {
+  add_tables({"KvK"}, Rules::duck);
+  const std::string game = "[Variant \"Duck\"]\n[FEN \"8/8/8/3k4/8/3K4/8/7* w - - 0 1\"]\n\n1. Kd4,a8 Kd6,b8 *";
+  const Json plies = Json::parse(site.answer({"POST", "/api/review", {}, false, game}).body)["games"][0]["plies"];
+  EXPECT_THAT(plies[1]["remark"].get<std::string>(), ::testing::ContainsRegex("was K..\\. The Duck may go anywhere"));
+  EXPECT_THAT(plies[2]["remark"].get<std::string>(), ::testing::EndsWith("Better was Kxd4."));
+}
+
 TEST_F(PageApi, ServesNoFileFromTheDisk) {
   testing::write_file(dir / "note.txt", "private");
   for (const std::string& path : {std::string("/note.txt"), "/../.." + dir.string() + "/note.txt", std::string()})

@@ -8,8 +8,15 @@ async function askAbout<T>(visitor: Visitor, name: string, more = ""): Promise<T
   return (await (await visitor.page.request.get(url.href)).json()) as T;
 }
 
+/** The same puzzle in every run. */
+async function openSeeded(visitor: Visitor, link: string): Promise<void> {
+  await visitor.page.route("**/api/puzzle?*", (route) => route.continue({ url: `${route.request().url()}&seed=1` }));
+  await visitor.open(link);
+}
+
 void test("a puzzle has a link and one right move; a wrong try is refuted, and any equal Duck square will do", () =>
-  site.visit("#/puzzles?material=KPvK", async (visitor) => {
+  site.visit("#/review", async (visitor) => {
+    await openSeeded(visitor, "#/puzzles");
     const fen = await visitor.fen();
     await visitor.page.reload();
     await visitor.settle();
@@ -31,7 +38,8 @@ void test("a puzzle has a link and one right move; a wrong try is refuted, and a
   }));
 
 void test("in a Duck puzzle the right move with another square fails", () =>
-  site.visit("#/puzzles?material=KPvK&kind=duck", async (visitor) => {
+  site.visit("#/review", async (visitor) => {
+    await openSeeded(visitor, "#/puzzles?material=KPvK&kind=duck");
     const [best] = (await askAbout<Analysis>(visitor, "position")).moves;
     assert(best);
     const { squares } = await askAbout<DuckMap>(visitor, "duck-map", `&move=${best.piece_uci}`);

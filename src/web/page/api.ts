@@ -203,7 +203,7 @@ export async function ask<K extends keyof Replies>(
   });
   const text = await response.text();
   signal?.throwIfAborted();
-  if (response.status === 414) throw new ServerError(414, "the game or the text is too long for a link");
+  if ([414, 431].includes(response.status)) throw new ServerError(414, "the game or the text is too long for a link");
   if (!response.ok) throw new ServerError(response.status, text.trim());
   return JSON.parse(text) as Replies[K];
 }

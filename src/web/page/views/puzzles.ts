@@ -10,6 +10,7 @@ import { counted, sideName, turnName, twoHalves, verdict } from "../words";
 import { endingForm, openEnding } from "./ending_field";
 
 const firstEnding = "KPvK";
+const patience = 400; // a quicker search shows no progress bar
 
 function anotherPuzzle({ rules, duckPuzzle }: Route, material: string): Route {
   return { ...blankRoute("puzzles", rules), duckPuzzle, material };
@@ -42,7 +43,11 @@ async function findPuzzle(screen: Screen): Promise<void> {
     screen,
     material,
     (progress) => showPanel("sheet", progress),
-    () => ask("puzzle", { rules: route.rules, material, kind }, signal),
+    () => {
+      const wait = card("Looking for a puzzle", html("progress", { "aria-label": "Searching" }));
+      const timer = setTimeout(() => showPanel("sheet", wait), patience);
+      return ask("puzzle", { rules: route.rules, material, kind }, signal).finally(() => clearTimeout(timer));
+    },
   );
   if (fen) return go({ ...route, material: "", fen, moves: [] }, "replace");
   const lack = `The search met no puzzle of this kind in ${material}. Try another kind or ending.`;
