@@ -369,6 +369,7 @@ TEST_F(VerifyManifest, PassesACopyHoweverTheFileWasSaved) {
   for (const std::string& manifest :
        {header + rows, rows + header + rows, utf_16,
         std::string("\xef\xbb\xbf\"material\",\"checksum\"\r\n\r\n\"KBvK\",\"7EDE2BE8EF1B5B3A\"\r\n"),
+        std::string("note;longest_win_b;Checksum;material;longest_win_w\n;5;7ede2be8ef1b5b3a;KBvK;59\n;;;;\n"),
         std::string("# ours\nKvKB  7ede2be8ef1b5b3a  5  59")}) {
     const ProgramResult result = verify(manifest);
     EXPECT_EQ(result.status, 0) << result.err;
