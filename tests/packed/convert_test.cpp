@@ -136,6 +136,7 @@ TEST_F(Convert, SaysWhatStandsInItsWay) {
   };
   expect_refusal({"convert", "KRvK"}, 2, "--compression");
   expect_refusal({"convert", "KRvK", "--compression", "packed", "--metric", "wdl"}, 2, "results files");
+  expect_refusal({"convert", "KRvK", "--compression", "packed", "--memory", "20M"}, 2, "--memory 64M");
   expect_refusal({"convert", "KRvK", "KQvK", "--compression", "packed"}, 1, "build KQvK");
   {
     const auto lock = FileLock::try_take(copies / "duck/KRvK.h5");

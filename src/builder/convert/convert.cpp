@@ -16,6 +16,11 @@
 namespace ducktb {
 namespace {
 
+constexpr std::uint64_t conversion_common_bytes = 32 * mebibyte;
+constexpr std::uint64_t conversion_thread_bytes = 12 * mebibyte;
+// With less, a merge would decode the same chunks over and over.
+constexpr std::uint64_t least_conversion_cache = 20 * mebibyte;
+
 TableKind kind_written(const ConvertOptions& options) {
   return options.compression == Compression::packed ? TableKind::packed : TableKind::dense;
 }
@@ -46,16 +51,23 @@ void remove_converted(const std::filesystem::path& path) {
   if (error) throw_file_error("remove", path, error.value());
 }
 
-// A chunk of a packed table is dear, so all that fit are kept. A dense one is cheap to read again.
+// A chunk of a packed table is dear, so all that a merge comes back to should stay. A dense one is cheap to read again.
+std::uint64_t worth_caching(const TableFile& table) {
+  if (table.kind() != TableKind::packed) return 0;
+  const Layout& layout = table.layout();
+  const std::uint64_t placement_chunks = layout.entries_per_placement() / layout.chunk_entries();
+  return (layout.pawns() > 0 ? 8 : 2) * placement_chunks * chunk_shape(table.info(), layout).bytes();
+}
+
 std::size_t conversion_cache_bytes(const Tablebase& tables, const Material& material, const ConvertOptions& options) {
-  bool reads_packed = tables.table(material).kind() == TableKind::packed;
-  if (reads_packed || kind_written(options) == TableKind::packed)
+  std::uint64_t wanted = worth_caching(tables.table(material));
+  if (wanted > 0 || kind_written(options) == TableKind::packed)
     for (const Material& smaller : material.successors(options.variant))
-      reads_packed |= tables.table(smaller).kind() == TableKind::packed;
+      wanted = std::max(wanted, worth_caching(tables.table(smaller)));
   const std::uint64_t memory = options.memory != 0 ? options.memory : find_resources().default_budget();
-  const std::uint64_t outside = (32 + 12 * worker_count()) * mebibyte;
-  const std::uint64_t room = std::max(memory / 4, (memory - std::min(memory, outside)) / 4 * 3);
-  return reads_packed ? room : std::min(room, (64 + 8 * worker_count()) * mebibyte);
+  const std::uint64_t outside = conversion_common_bytes + conversion_thread_bytes * worker_count();
+  const std::uint64_t room = std::max(least_conversion_cache, (memory - std::min(memory, outside)) / 4 * 3);
+  return std::min(room, wanted + (64 + 8 * worker_count()) * mebibyte);
 }
 
 // A dense copy that has been made already is quicker to read than its packed source.
@@ -93,6 +105,17 @@ void add_lacking_successors(const Material& material, const ConvertOptions& opti
 }
 
 }  // namespace
+
+int conversion_threads(int threads, std::uint64_t memory) {
+  const Resources resources = find_resources();
+  constexpr std::uint64_t least = conversion_common_bytes + least_conversion_cache + conversion_thread_bytes;
+  if (memory != 0 && memory < least)
+    throw InputError(fmt::format("converting needs more memory; use --memory {} or more", format_budget(least)));
+  const std::uint64_t spare = std::max(memory != 0 ? memory : resources.default_budget(), least) - least;
+  // Half of it stays for the cache.
+  return static_cast<int>(
+      std::min<std::uint64_t>(threads != 0 ? threads : resources.threads, 1 + spare / 2 / conversion_thread_bytes));
+}
 
 Conversion convert_table(const Material& material, const ConvertOptions& options) {
   const Tablebase found(options.places, options.variant, options.metric, 0);

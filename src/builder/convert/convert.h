@@ -31,6 +31,9 @@ struct Conversion {
   std::uint64_t bytes_after = 0;
 };
 
+// As many of these threads as fit the memory, where 0 means what the machine allows. Throws InputError if none does.
+int conversion_threads(int threads, std::uint64_t memory);
+
 // Rewrites one table, with the threads of the caller's arena. The new file is whole and on the disk before one of the
 // other kind goes. The caller holds the table's FileLock. Throws Stopped, and then has changed nothing.
 //

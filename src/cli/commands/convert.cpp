@@ -83,7 +83,7 @@ class ConvertCommand final : public Command {
       convert.variant = selection.options.variant;
       convert.metric = selection.options.metric;
       convert.places = selection.places;
-      run_on_threads(options.threads, [&] {
+      run_on_threads(conversion_threads(options.threads, options.memory), [&] {
         convert_tables(selection.canonical_materials(), convert, [&](const Conversion& done) { report.add(done); });
       });
     }
