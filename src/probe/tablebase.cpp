@@ -9,7 +9,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "base/text.h"
 #include "io/results/results_file.h"
 #include "probe/file_stamp.h"
 #include "probe/material_key.h"
@@ -116,20 +115,7 @@ struct Tablebase::State {
   }
 
   [[noreturn]] void report_missing(const Material& material) const {
-    throw MissingMaterial(
-        fmt::format("the table {} is missing; build it with: {}", material.name(), build_command(material)), material,
-        variant, metric, places.first_dir());
-  }
-
-  std::string build_command(const Material& material) const {
-    std::string command = "ducktb build " + material.name();
-    if (variant.rules != Rules::duck) command += fmt::format(" --rules {}", name_of(variant.rules));
-    if (metric != Metric::dtm) command += fmt::format(" --metric {}", name_of(metric));
-    const std::string men = material.side(white) + material.side(black);
-    for (const char kind : std::set<char>(men.begin(), men.end()))
-      if (!is_builtin(kind)) command += fmt::format(" --piece {}={}", kind, variant.pieces[kind].betza());
-    if (!places.first_dir().empty()) command += " --dir " + quoted_for_shell(places.first_dir().string());
-    return command;
+    throw MissingMaterial(material, variant, metric, places.first_dir());
   }
 
   void require_fitting(const TableFile& table, const Material& material) {
@@ -186,9 +172,8 @@ struct Tablebase::State {
   std::atomic<const Directory*> directory = &directories.front();
 };
 
-MissingMaterial::MissingMaterial(const std::string& message, Material wanted, Variant game, Metric counted,
-                                 std::filesystem::path folder)
-    : MissingTable(message),
+MissingMaterial::MissingMaterial(Material wanted, Variant game, Metric counted, std::filesystem::path folder)
+    : MissingTable(fmt::format("the table {} is missing", wanted.name())),
       material(std::move(wanted)),
       variant(std::move(game)),
       metric(counted),
@@ -236,10 +221,6 @@ bool Tablebase::has(const Material& material) const {
     return true;  // whoever reads it learns what is wrong
   }
   return true;
-}
-
-std::string Tablebase::build_command(const Material& material) const {
-  return state_->build_command(material.canonical());
 }
 
 std::vector<Material> Tablebase::materials() const {

@@ -15,8 +15,7 @@ class TableMemory;
 
 // With all that it takes to build the table.
 struct MissingMaterial : MissingTable {
-  MissingMaterial(const std::string& message, Material wanted, Variant game, Metric counted,
-                  std::filesystem::path folder);
+  MissingMaterial(Material wanted, Variant game, Metric counted, std::filesystem::path folder);
 
   Material material;  // canonical
   Variant variant;
@@ -51,8 +50,6 @@ class Tablebase final : public ChunkSource {
   std::vector<Material> materials() const;
   // Throws MissingMaterial or BadTable. Lives as long as this object.
   const TableFile& table(const Material& material) const;
-  // The command line that builds it into the first folder.
-  std::string build_command(const Material& material) const;
 
   // A table keeps its values, whatever becomes of its file, until this is called. Each is then held against its file
   // when it is next used, and opened anew if that has changed.

@@ -143,8 +143,8 @@ TEST(BestTurn, NamesThePositionsOwnTableWhenAllAreMissing) {
   const TempDir dir;
   const Tablebase tables({dir.path()}, {}, Metric::dtm);
   const Position position = parse_fen({}, "7k/8/8/8/8/8/r7/K6Q w");
-  EXPECT_THAT([&] { best_turn(tables, position); }, fails_with<MissingTable>("ducktb build KQvKR"));
-  EXPECT_THAT([&] { value_of(tables, position); }, fails_with<MissingTable>("ducktb build KQvKR"));
+  EXPECT_THAT([&] { best_turn(tables, position); }, fails_with<MissingTable>("KQvKR is missing"));
+  EXPECT_THAT([&] { value_of(tables, position); }, fails_with<MissingTable>("KQvKR is missing"));
 }
 
 TEST(BestLine, ReportsTablesThatContradictThemselves) {

@@ -8,18 +8,21 @@
 #include "../support/random_positions.h"
 #include "../support/tables.h"
 #include "../support/temp_dir.h"
+#include "builder/plan/cure.h"
 #include "chess/fen.h"
 
 namespace ducktb::testing {
 namespace {
 
-TEST(Tablebase, NamesAMissingTableAndTheCommandThatBuildsIt) {
+TEST(Tablebase, GivesTheFactsOfAMissingTable) {
   const Tablebase tables({"my tables"}, variant_of(Rules::orthodox, {"X=WN"}), Metric::dtz);
-  EXPECT_THAT(
-      [&] {
-        tables.table({"K", "KX"});
-      },
-      fails_with<MissingTable>("ducktb build KXvK --rules orthodox --metric dtz --piece X=WN --dir 'my tables'"));
+  try {
+    tables.table({"K", "KX"});
+    FAIL();
+  } catch (const MissingMaterial& missing) {
+    EXPECT_THAT(with_cure(missing),
+                ::testing::EndsWith(" build KXvK --rules orthodox --metric dtz --piece X=WN --dir 'my tables'"));
+  }
 }
 
 TEST(Tablebase, FindsATableThatAppearsLater) {

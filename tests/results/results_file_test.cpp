@@ -17,12 +17,6 @@ std::filesystem::path dtz_file(std::string_view name, const Variant& variant = {
                     Material::parse(variant, name));
 }
 
-std::filesystem::path results_file_of(const TableFile& dtz, const std::filesystem::path& dir) {
-  std::filesystem::path path = table_path(dir, dtz.info().variant.rules, Metric::wdl, dtz.info().material);
-  write_results(dtz, path);
-  return path;
-}
-
 // Every entry by the chunk, and one in 17 alone too.
 void expect_results_of(const TableFile& dtz, const ResultsFile& file) {
   const Layout& layout = dtz.layout();
@@ -46,8 +40,13 @@ TEST(Results, EqualTheDtzTablesUnderBothRulesAndWithFairyPieces) {
   for (const Rules rules : {Rules::duck, Rules::orthodox}) {
     for (const char* name : {"KvK", "KRvK", "KPvK", "KXvK", "KLvK"}) {
       SCOPED_TRACE(std::string(name) + ' ' + std::string(name_of(rules)));
-      const TableFile dtz(dtz_file(name, variant_of(rules, {"X=FAmW"})));
-      const ResultsFile file(results_file_of(dtz, dir.path()));
+      const Variant variant = variant_of(rules, {"X=FAmW"});
+      const TableFile dtz(dtz_file(name, variant));
+      const std::filesystem::path built =
+          table_path(shared_tables({name}, variant, Metric::wdl), rules, Metric::wdl, dtz.info().material);
+      const ResultsFile file(built);
+      write_results(dtz, dir / "converted", file.info().sources);
+      EXPECT_TRUE(read_file(dir / "converted") == read_file(built));
       expect_results_of(dtz, file);
       EXPECT_EQ(file.info().statistics, dtz.info().statistics);
     }
