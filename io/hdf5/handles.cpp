@@ -58,9 +58,6 @@ Handle file_access() {
   check(H5Pset_libver_bounds(list.id(), H5F_LIBVER_V110, H5F_LIBVER_V110), what);
   // A table never changes under its final name, and many cluster file systems have no locks.
   check(H5Pset_file_locking(list.id(), false, true), what);
-  // The plain driver under another name, with nothing to log. HDF5 shares a file among the users of one driver, and
-  // refuses if they differ about locks, as h5py in the same process does.
-  check(H5Pset_fapl_log(list.id(), nullptr, 0, 0), what);
   check(H5Pset_cache(list.id(), 0, 0, 0, 1), what);
 
   H5AC_cache_config_t cache{};
@@ -79,6 +76,9 @@ Handle reading_access() {
   const char* what = "file access";
   Handle list = file_access();
   check(H5Pset_libver_bounds(list.id(), H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST), what);
+  // The plain driver under another name, with nothing to log. HDF5 shares a file among the users of one driver, and
+  // refuses if they differ about locks, as h5py in the same process does.
+  check(H5Pset_fapl_log(list.id(), nullptr, 0, 0), what);
   // Ignores the mark that a writer leaves while it has the file open, as h5clear does. The checksums guard the values.
   hbool_t clear = true;
   check(H5Pset(list.id(), "clear_status_flags", &clear), what);
