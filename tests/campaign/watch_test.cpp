@@ -90,6 +90,13 @@ TEST(Status, TellsRunningFromSavedAfterAKillAlsoInAnotherScratchFolder) {
   EXPECT_TRUE(rebuild.is_right());
 }
 
+TEST(Status, OfADtzTableAsksForNoSmallerTableWhoseResultsAreThere) {
+  const TempDir dir;
+  ASSERT_EQ(run_ducktb({"build", "KQvK", "--metric", "wdl", "--dir", dir.path()}).status, 0);
+  EXPECT_EQ(run_ducktb({"status", "KQvKR", "--metric", "dtz", "--dir", dir.path()}).out,
+            "KRvK      missing\nKQvKR     missing\n2 missing\n");
+}
+
 TEST(Hangup, SavesTheWorkButNotUnderNohup) {
   const Rebuild rebuild("KQvKR");
   for (const bool nohup : {false, true}) {

@@ -55,9 +55,14 @@ double nanoseconds_an_entry(const Material& material, const BuildOptions& option
   if (!duck)
     time = {time.set_up * orthodox_part.set_up, time.passes * orthodox_part.passes,
             time.compressing * orthodox_part.compressing};
-  const Compression compression = options.metric == Metric::wdl ? Compression::fast : options.compression;
-  if (compression == Compression::best) time.compressing = duck ? 340 : 120;
-  return (time.set_up + time.passes + time.compressing) * (compression == Compression::packed ? 1.6 : 1);
+  if (options.metric != Metric::wdl && options.compression == Compression::best) time.compressing = duck ? 340 : 120;
+  return time.set_up + time.passes + time.compressing;
+}
+
+// A small table costs more for each entry.
+double packing_seconds(double entries, const BuildOptions& options) {
+  if (options.metric == Metric::wdl || options.compression != Compression::packed) return 0;
+  return (0.06 + std::min(entries, 4e6) * 65e-9 + entries * 37e-9) * (options.variant.has_duck() ? 1 : 0.7);
 }
 
 // The table's needs give the size of a dense file of depth to mate, compressed fast.
@@ -76,7 +81,8 @@ int ranks_in(const BuildOptions& options) { return options.team != nullptr ? opt
 Cost table_cost(const PlannedTable& table, const BuildOptions& options, double slowness) {
   const auto entries = static_cast<double>(table.needs.entries);
   const double fixed = options.variant.has_duck() ? duck_fixed_seconds : orthodox_fixed_seconds;
-  const double core_seconds = slowness * (fixed + entries * nanoseconds_an_entry(table.material, options) * 1e-9);
+  const double solving = entries * nanoseconds_an_entry(table.material, options) * 1e-9;
+  const double core_seconds = slowness * (fixed + solving + packing_seconds(entries, options));
   // Amdahl's law, fitted to replays of traced builds: five men gain at most 240 times, and six 1,900 times.
   const double serial_part = std::min(1.0, 64 / std::sqrt(entries));
   const double cores = options.threads * ranks_in(options);

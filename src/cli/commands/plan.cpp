@@ -58,7 +58,7 @@ std::string plan_as_text(const Estimate& estimate) {
   text += plan_row("to build", estimate.needs(), estimate.total(),
                    fmt::format("{} of {}", unfinished, estimate.plan.size()));
   if (unfinished == 0) return text;
-  return text + fmt::format("About {} of wall time and at most {} of disk, with --threads {} --memory {}\n",
+  return text + fmt::format("About {} of wall time and {} of disk, with --threads {} --memory {}\n",
                             format_seconds(estimate.total().wall_seconds), format_bytes(estimate.peak_disk()),
                             options.threads, format_budget(options.memory));
 }
