@@ -6,6 +6,7 @@
 
 #include "builder/output/assembly.h"
 #include "builder/output/file_filler.h"
+#include "builder/output/packing.h"
 #include "builder/plan/memory_plan.h"
 #include "builder/set_up/set_up.h"
 #include "builder/set_up/smaller_tables.h"
@@ -25,7 +26,7 @@ class TableBuild {
         layout_(options.variant, material),
         tiling_(options.variant, options.metric, material),
         memory_(tiling_, options, memory),
-        smaller_(std::in_place, options, memory_.cache_bytes()),
+        smaller_(std::in_place, options, memory_.cache_bytes(reads_packed(material, options))),
         tasks_(team_.leads() ? options.trace : std::filesystem::path(), material.name()),
         work_(material, options, memory_.journal_bytes()) {
     info_.variant = options.variant;

@@ -1,1 +1,1 @@
-ducktb_suite(scripts)
+ducktb_suite(scripts fmt::fmt)

@@ -62,8 +62,7 @@ std::uint64_t worth_caching(const TableFile& table) {
 std::size_t conversion_cache_bytes(const Tablebase& tables, const Material& material, const ConvertOptions& options) {
   std::uint64_t wanted = worth_caching(tables.table(material));
   if (wanted > 0 || kind_written(options) == TableKind::packed)
-    for (const Material& smaller : material.successors(options.variant))
-      wanted = std::max(wanted, worth_caching(tables.table(smaller)));
+    for (const Material& smaller : material.successors(options.variant)) wanted += worth_caching(tables.table(smaller));
   const std::uint64_t memory = options.memory != 0 ? options.memory : find_resources().default_budget();
   const std::uint64_t outside = conversion_common_bytes + conversion_thread_bytes * worker_count();
   const std::uint64_t room = std::max(least_conversion_cache, (memory - std::min(memory, outside)) / 4 * 3);

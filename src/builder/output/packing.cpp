@@ -8,6 +8,7 @@
 #include "builder/convert/rewrite.h"
 #include "builder/pace.h"
 #include "io/posix/descriptor.h"
+#include "io/posix/shared_folder.h"
 #include "platform/parallel.h"
 
 namespace ducktb {
@@ -36,14 +37,18 @@ bool has_dense_file(const Material& material, const BuildOptions& options) {
   return std::filesystem::exists(file_of_kind(TableKind::dense, material, options));
 }
 
+bool reads_packed(const Material& material, const BuildOptions& options) {
+  return options.metric != Metric::wdl &&
+         std::ranges::any_of(material.successors(options.variant), [&](const Material& smaller) {
+           return !has_dense_file(smaller, options) && is_listed(file_of_kind(TableKind::packed, smaller, options));
+         });
+}
+
 std::uint64_t pack_beside_dense(const Material& material, const BuildOptions& options, std::uint64_t memory,
                                 bool heeds_deadline) {
   const std::filesystem::path packed = file_of_kind(TableKind::packed, material, options);
   // A chunk of a packed table is dear, and one of a dense table is cheap to read again.
-  const auto is_dense = [&](const Material& smaller) { return has_dense_file(smaller, options); };
-  const std::uint64_t most_cache = std::ranges::all_of(material.successors(options.variant), is_dense)
-                                       ? (64 + 8 * options.threads) * mebibyte
-                                       : memory;
+  const std::uint64_t most_cache = reads_packed(material, options) ? memory : (64 + 8 * options.threads) * mebibyte;
   const Tablebase tables({options.dir}, options.variant, options.metric, std::min(memory / 3, most_cache));
   const TableFile& table = tables.table(material);
   if (table.kind() == TableKind::dense && !is_sound_copy(packed, table))

@@ -10,6 +10,8 @@ inline bool leaves_packed(const BuildOptions& options) {
 }
 
 bool has_dense_file(const Material& material, const BuildOptions& options);
+// Whether one of its smaller tables is there as a packed file alone.
+bool reads_packed(const Material& material, const BuildOptions& options);
 
 // Writes a finished dense table's packed file beside it, unless that is there. The caller holds the table's lock.
 // Returns the file's size. Throws Stopped at a signal, or at the deadline if it `heeds_deadline`.

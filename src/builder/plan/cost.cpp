@@ -62,7 +62,7 @@ double nanoseconds_an_entry(const Material& material, const BuildOptions& option
 // A small table costs more for each entry.
 double packing_seconds(double entries, const BuildOptions& options) {
   if (options.metric == Metric::wdl || options.compression != Compression::packed) return 0;
-  return (0.06 + std::min(entries, 4e6) * 65e-9 + entries * 37e-9) * (options.variant.has_duck() ? 1 : 0.7);
+  return (0.06 + std::min(entries, 4e6) * 65e-9 + entries * 60e-9) * (options.variant.has_duck() ? 1 : 0.7);
 }
 
 // The table's needs give the size of a dense file of depth to mate, compressed fast.

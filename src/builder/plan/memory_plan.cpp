@@ -94,7 +94,9 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options, std::u
 
 std::uint64_t MemoryPlan::without_paging() const { return overhead_ + journal_ + std::max(tiles_, cache_); }
 std::uint64_t MemoryPlan::least() const { return overhead_ + std::max(least_tiles_, least_cache); }
-std::uint64_t MemoryPlan::cache_bytes() const { return std::clamp(spare() * 7 / 8, least_cache, cache_); }
+std::uint64_t MemoryPlan::cache_bytes(bool reads_packed) const {
+  return std::clamp(spare() * 7 / 8, least_cache, reads_packed ? std::max(cache_, budget_) : cache_);
+}
 TileBudget MemoryPlan::tile_budget() const { return {spare() * 15 / 16, whole_process_, ample_, squares_}; }
 
 Needs estimate_needs(const Material& material, const BuildOptions& options) {

@@ -14,7 +14,8 @@ class MemoryPlan {
   std::uint64_t common() const { return common_; }
   std::uint64_t without_paging() const;
   std::uint64_t least() const;
-  std::uint64_t cache_bytes() const;
+  // A packed table's chunks are so dear that the cache then takes all that it can.
+  std::uint64_t cache_bytes(bool reads_packed) const;
   TileBudget tile_budget() const;
   std::uint64_t journal_bytes() const { return journal_; }
 
