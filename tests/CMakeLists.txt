@@ -9,7 +9,8 @@ endif()
 # The unoptimised suites share one parse of the headers that they all include.
 file(CONFIGURE OUTPUT no_code.cpp CONTENT "")
 add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/no_code.cpp)
-target_link_libraries(test_headers PRIVATE GTest::gmock fmt::fmt)
+# HDF5 2 defines macros, and a precompiled header serves only those who define the same.
+target_link_libraries(test_headers PRIVATE GTest::gmock fmt::fmt HDF5::HDF5)
 set_target_properties(test_headers PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_compile_options(test_headers PRIVATE -O0 ${CMAKE_CXX_COMPILE_OPTIONS_PIE})  # as for a program
 target_precompile_headers(test_headers PRIVATE <gmock/gmock.h> <fmt/format.h> <filesystem> <fstream> <random> <thread>)
@@ -22,7 +23,7 @@ function(ducktb_suite name)
   file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cpp)
   add_executable(${name}_tests ${sources})
   set_property(GLOBAL APPEND PROPERTY ducktb_suites ${name}_tests)
-  target_link_libraries(${name}_tests PRIVATE GTest::gmock_main skip_guard ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE GTest::gmock_main skip_guard HDF5::HDF5 ${ARGN})
   target_compile_definitions(${name}_tests PRIVATE DUCKTB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                    DUCKTB_BINARY_DIR="${PROJECT_BINARY_DIR}"
                                                    $<$<CONFIG:Sanitize>:DUCKTB_SANITIZED>)
