@@ -64,7 +64,7 @@ std::string parameter_or(const Request& request, const std::string& name, const 
   return found == request.parameters.end() ? otherwise : found->second;
 }
 
-const std::string& parameter(const Request& request, const std::string& name) {
+const std::string& parameter(const Request& request, const char* name) {
   const auto found = request.parameters.find(name);
   if (found == request.parameters.end())
     throw InputError(fmt::format("the parameter {} is missing from the URL", name));

@@ -9,12 +9,12 @@
 namespace ducktb::testing {
 namespace {
 
-struct Game {
+struct RulesAndMetric {
   Rules rules;
   Metric metric;
 };
 
-class BestPlay : public ::testing::TestWithParam<Game> {
+class BestPlay : public ::testing::TestWithParam<RulesAndMetric> {
  protected:
   template <class Check>
   void for_random_positions(int each, Check check) {
@@ -98,14 +98,14 @@ TEST_P(BestPlay, HeedsTheClockUnderDtzAlone) {
   });
 }
 
-INSTANTIATE_TEST_SUITE_P(Games, BestPlay,
-                         ::testing::Values(Game{Rules::duck, Metric::dtm}, Game{Rules::duck, Metric::dtc},
-                                           Game{Rules::duck, Metric::dtz}, Game{Rules::orthodox, Metric::dtm},
-                                           Game{Rules::orthodox, Metric::dtz}),
-                         [](const auto& game) {
-                           return std::string(name_of(game.param.rules)) + '_' +
-                                  std::string(name_of(game.param.metric));
-                         });
+INSTANTIATE_TEST_SUITE_P(
+    Games, BestPlay,
+    ::testing::Values(RulesAndMetric{Rules::duck, Metric::dtm}, RulesAndMetric{Rules::duck, Metric::dtc},
+                      RulesAndMetric{Rules::duck, Metric::dtz}, RulesAndMetric{Rules::orthodox, Metric::dtm},
+                      RulesAndMetric{Rules::orthodox, Metric::dtz}),
+    [](const auto& game) {
+      return std::string(name_of(game.param.rules)) + '_' + std::string(name_of(game.param.metric));
+    });
 
 TEST(BestTurn, TakesTheSecondSquareWhenTheDuckStandsOnTheBest) {
   const Variant variant;
