@@ -23,7 +23,7 @@ function(ducktb_suite name)
   file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cpp)
   add_executable(${name}_tests ${sources})
   set_property(GLOBAL APPEND PROPERTY ducktb_suites ${name}_tests)
-  target_link_libraries(${name}_tests PRIVATE GTest::gmock_main skip_guard HDF5::HDF5 ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE GTest::gmock_main skip_guard fmt::fmt HDF5::HDF5 ${ARGN})
   target_compile_definitions(${name}_tests PRIVATE DUCKTB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                    DUCKTB_BINARY_DIR="${PROJECT_BINARY_DIR}"
                                                    $<$<CONFIG:Sanitize>:DUCKTB_SANITIZED>)
