@@ -31,7 +31,7 @@ std::unique_ptr<FileLock> FileLock::try_take(const std::filesystem::path& target
     if (::flock(file->number(), LOCK_EX | LOCK_NB) != 0) {
       if (errno == EWOULDBLOCK) return nullptr;
       if (!lacks_flock(errno)) throw_file_error("lock", file->path(), errno);
-      std::unique_ptr<Claim> claim = Claim::try_take(claim_path(target));
+      std::unique_ptr<LinkLock> claim = LinkLock::try_take(claim_path(target));
       return claim ? std::make_unique<FileLock>(std::move(file), std::move(claim)) : nullptr;
     }
     // The last holder may have deleted the file between our open and our flock.
@@ -43,7 +43,7 @@ bool FileLock::is_held(const std::filesystem::path& target) {
   const int file = ::open(lock_path(target).c_str(), O_RDONLY | O_CLOEXEC);
   const bool locked = file >= 0 && ::flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
   if (file >= 0) ::close(file);
-  return locked || Claim::is_held(claim_path(target));
+  return locked || LinkLock::is_held(claim_path(target));
 }
 
 bool FileLock::may_be_left_over(const std::filesystem::path& target) {

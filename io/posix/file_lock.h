@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "io/posix/claim.h"
 #include "io/posix/descriptor.h"
+#include "io/posix/link_lock.h"
 
 namespace ducktb {
 
@@ -17,13 +17,13 @@ class FileLock {
   // Whether the lock has a file, held or not, that this process could remove.
   static bool may_be_left_over(const std::filesystem::path& target);
 
-  FileLock(std::unique_ptr<Descriptor> file, std::unique_ptr<Claim> claim)
+  FileLock(std::unique_ptr<Descriptor> file, std::unique_ptr<LinkLock> claim)
       : file_(std::move(file)), claim_(std::move(claim)) {}
   ~FileLock();
 
  private:
   std::unique_ptr<Descriptor> file_;
-  std::unique_ptr<Claim> claim_;  // where there is no flock
+  std::unique_ptr<LinkLock> claim_;  // where there is no flock
 };
 
 }  // namespace ducktb

@@ -39,9 +39,9 @@ CLI::Validator number_between(int least, int most) {
 CLI::Validator size_in_bytes() {
   Units units{{"", 1}, {"b", 1}};
   int power = 0;
-  for (const std::string prefix : {"k", "m", "g", "t", "p"}) {
+  for (const char* prefix : {"k", "m", "g", "t", "p"}) {
     power += 10;
-    for (const char* ending : {"", "b", "i", "ib"}) units[prefix + ending] = std::ldexp(1, power);
+    for (const char* ending : {"", "b", "i", "ib"}) units[std::string(prefix) + ending] = std::ldexp(1, power);
   }
   const auto read = [units](std::string& text) {
     const double bytes = amount_with_unit(text, units).value_or(0);

@@ -10,8 +10,9 @@ namespace {
 using ::testing::HasSubstr;
 
 ProgramResult write_theory(const TempDir& folder) {
-  return run_program({"python3", "-B", DUCKTB_SOURCE_DIR "/scripts/endgame-theory", "--ducktb", ducktb_program, "--dir",
-                      folder.string(), "--sample", "100"});
+  const std::string script = DUCKTB_SOURCE_DIR "/scripts/endgame-theory";
+  return run_program(
+      {"python3", "-B", script, "--ducktb", ducktb_program, "--dir", folder.string(), "--sample", "100"});
 }
 
 TEST(TheoryScript, SaysWhatItCoversAndWhereTheGamesDiffer) {

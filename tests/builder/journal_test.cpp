@@ -141,16 +141,16 @@ TEST(FileLock, HasOneHolderAndLeavesNothing) {
   EXPECT_NE(FileLock::try_take(dir / "table"), nullptr);
 }
 
-TEST(Claim, OfAnotherMachineLapsesOnlyWhenItIsNoLongerTouched) {
+TEST(LinkLock, OfAnotherMachineLapsesOnlyWhenItIsNoLongerTouched) {
   const TempDir dir;
   std::filesystem::create_symlink("elsewhere pid:[1] 1", dir / "claim");
-  EXPECT_TRUE(Claim::is_held(dir / "claim"));
-  EXPECT_EQ(Claim::try_take(dir / "claim"), nullptr);
+  EXPECT_TRUE(LinkLock::is_held(dir / "claim"));
+  EXPECT_EQ(LinkLock::try_take(dir / "claim"), nullptr);
   const std::array<timespec, 2> long_ago{};
   ASSERT_EQ(::utimensat(AT_FDCWD, (dir / "claim").c_str(), long_ago.data(), AT_SYMLINK_NOFOLLOW), 0);
-  auto claim = Claim::try_take(dir / "claim");
+  auto claim = LinkLock::try_take(dir / "claim");
   EXPECT_NE(claim, nullptr);
-  EXPECT_EQ(Claim::try_take(dir / "claim"), nullptr);
+  EXPECT_EQ(LinkLock::try_take(dir / "claim"), nullptr);
   claim.reset();
   EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
 }

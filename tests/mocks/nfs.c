@@ -61,30 +61,32 @@ static void forget(const char* path, bool is_folder) {
   pthread_mutex_unlock(&mutex);
 }
 
-int stat(const char* path, struct stat* status) {
-  return seems_missing(path) ? -1 : remember(path, REAL(stat)(path, status));
+// The parameters from here on have the C library's names.
+
+int stat(const char* file, struct stat* buf) {
+  return seems_missing(file) ? -1 : remember(file, REAL(stat)(file, buf));
 }
 
-int lstat(const char* path, struct stat* status) {
-  return seems_missing(path) ? -1 : remember(path, REAL(lstat)(path, status));
+int lstat(const char* file, struct stat* buf) {
+  return seems_missing(file) ? -1 : remember(file, REAL(lstat)(file, buf));
 }
 
-int open(const char* path, int flags, ...) {
+int open(const char* file, int oflag, ...) {
   va_list rest;
-  va_start(rest, flags);
-  const mode_t mode = (flags & O_CREAT) != 0 ? va_arg(rest, mode_t) : 0;
+  va_start(rest, oflag);
+  const mode_t mode = (oflag & O_CREAT) != 0 ? va_arg(rest, mode_t) : 0;
   va_end(rest);
-  if ((flags & O_CREAT) != 0) forget(path, false);
-  const int file = seems_missing(path) ? -1 : remember(path, REAL(open)(path, flags, mode));
+  if ((oflag & O_CREAT) != 0) forget(file, false);
+  const int fd = seems_missing(file) ? -1 : remember(file, REAL(open)(file, oflag, mode));
   struct stat status;
-  if (file >= 0 && file < most_files && fstat(file, &status) == 0)
-    size_at_open[file] = is_remote(path) && (flags & O_ACCMODE) == O_RDONLY ? status.st_size + 1 : 0;
-  return file;
+  if (fd >= 0 && fd < most_files && fstat(fd, &status) == 0)
+    size_at_open[fd] = is_remote(file) && (oflag & O_ACCMODE) == O_RDONLY ? status.st_size + 1 : 0;
+  return fd;
 }
 
-ssize_t preadv(int file, const struct iovec* parts, int count, off_t offset) {
-  const ssize_t got = REAL(preadv)(file, parts, count, offset);
-  const off_t end = file < most_files ? size_at_open[file] - 1 : -1;
+ssize_t preadv(int fd, const struct iovec* iovec, int count, off_t offset) {
+  const ssize_t got = REAL(preadv)(fd, iovec, count, offset);
+  const off_t end = fd < most_files ? size_at_open[fd] - 1 : -1;
   if (end < 0 || offset + got <= end) return got;
   return offset < end ? end - offset : 0;
 }
@@ -95,20 +97,20 @@ int mkdir(const char* path, mode_t mode) {
   return result;
 }
 
-int rename(const char* from, const char* to) {
-  forget(to, false);
-  return REAL(rename)(from, to);
+int rename(const char* old, const char* new) {
+  forget(new, false);
+  return REAL(rename)(old, new);
 }
 
-DIR* opendir(const char* path) {
-  forget(path, true);
-  return REAL(opendir)(path);
+DIR* opendir(const char* name) {
+  forget(name, true);
+  return REAL(opendir)(name);
 }
 
-DIR* fdopendir(int folder) {
+DIR* fdopendir(int fd) {
   char link[64];
   char path[PATH_MAX] = "";
-  snprintf(link, sizeof link, "/proc/self/fd/%d", folder);
+  snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
   if (readlink(link, path, sizeof path - 1) > 0) forget(path, true);
-  return REAL(fdopendir)(folder);
+  return REAL(fdopendir)(fd);
 }

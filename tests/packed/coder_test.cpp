@@ -103,7 +103,8 @@ class AnyLayout : public ::testing::TestWithParam<std::pair<Rules, const char*>>
     for (std::uint16_t& distance : model.distances)
       distance = 1 + random() % (random() % 4 == 0 ? packed::most_distance : 130);
     for (std::size_t fact = 0; fact < model.weights.size(); fact += 1 + random() % 9)
-      model.weights[fact][random() % packed::model_width] = static_cast<std::int8_t>(random());
+      model.weights[fact][random() % packed::model_width] =
+          static_cast<std::int16_t>(static_cast<int>(random() % 256) - 128);
     return model;
   }
 

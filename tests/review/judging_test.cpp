@@ -14,7 +14,7 @@ class JudgingTurns : public Reviewing {
   std::string judged(std::string_view fen, std::string_view move) const {
     const auto json = nlohmann::json::parse(review_as_json(review_one(game_from(fen, move))));
     const auto& judgement = json.at("positions").at(0).at("judgement");
-    const std::string word = judgement.at("word");
+    std::string word = judgement.at("word");
     if (judgement.at("fault").is_null()) return word;
     return fmt::format("{} {} {} {}", word, judgement.at("plies_lost").get<int>(),
                        judgement.at("fault").get<std::string>(), judgement.at("better").at("san").get<std::string>());

@@ -30,8 +30,8 @@ TEST(SkippedTests, AreNamedAndFailInCi) {
 TEST(SkippedTests, FailTheirOwnSuiteInCi) {
   if (std::getenv("DUCKTB_SKIP") != nullptr) GTEST_SKIP() << "asked to";
   const auto run_with = [](const std::string& ci) {
-    return run_program({"env", "DUCKTB_SKIP=1", "CI=" + ci, DUCKTB_BINARY_DIR "/scripts_tests",
-                        "--gtest_filter=*FailTheirOwnSuiteInCi"});
+    const std::string suite = DUCKTB_BINARY_DIR "/scripts_tests";
+    return run_program({"env", "DUCKTB_SKIP=1", "CI=" + ci, suite, "--gtest_filter=*FailTheirOwnSuiteInCi"});
   };
   EXPECT_EQ(run_with("").status, 0);
   EXPECT_EQ(run_with("true").status, 1);

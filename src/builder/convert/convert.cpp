@@ -27,7 +27,7 @@ TableKind kind_written(const ConvertOptions& options) {
 
 // Where the table would lie as a file of this kind.
 std::filesystem::path converted_path(const TableFile& table, TableKind kind, const ConvertOptions& options) {
-  const std::filesystem::path named =
+  std::filesystem::path named =
       table_path(options.to, options.variant.rules, options.metric, table.info().material, kind);
   if (!options.to.empty()) return named;
   std::filesystem::path beside = table.path();

@@ -89,9 +89,9 @@ bool can_be_captured(const Tiling& tiling, Man man) {
 
 // The entries that captures of one victim lead to, or the promotions that take none. If the lane man is captor or
 // victim they have one lane in each row, and are read a block at a time.
-class Successors {
+class SuccessorRuns {
  public:
-  Successors(SuccessorChunks& chunks, const TileShape& shape, int victim, bool one_lane)
+  SuccessorRuns(SuccessorChunks& chunks, const TileShape& shape, int victim, bool one_lane)
       : chunks_(chunks), shape_(shape), victim_(victim), one_lane_(one_lane) {}
 
   void add_choice(const Position& after, bool promotes) {
@@ -128,12 +128,12 @@ class Successors {
 struct Capture {
   int first;
   int second;
-  Successors successors;
+  SuccessorRuns successors;
 };
 
 struct Exit {
   int inner_victim;
-  Successors successors;
+  SuccessorRuns successors;
 };
 
 std::vector<Exit> list_exits(const Tiling& tiling, SuccessorChunks& chunks, const TileShape& shape, const Link& link) {

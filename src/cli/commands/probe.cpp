@@ -71,7 +71,7 @@ class Prober {
     const TablesAtHand& tables = tables_.current(options_.variant.rules);
     const Position position = parse_fen(tables.variant(), fen_in_line(fen));
     if (position.has_both_kings()) Material::of(position).check(tables.variant());
-    const ProbeReport report = report_by_own_metric(tables, position);
+    ProbeReport report = report_by_own_metric(tables, position);
     if (!may_build_ || !is_maybe(report.rating.category) || position.size > most_men_to_settle) return report;
     return report_after_building(position, Metric::dtz);
   }

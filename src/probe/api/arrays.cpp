@@ -108,7 +108,7 @@ class WholeBoard {
 ducktb_status ducktb_array_probe(const ducktb_tables* tables, const char* const* fens, size_t count,
                                  ducktb_array_answer* answers) {
   using namespace ducktb;
-  return guarded([&] {
+  return with_status([&] {
     const Tablebase& base = tables->now();
     for (const std::size_t item : in_table_order(base, {fens, count})) {
       const Position position = parse_fen(base.variant(), fens[item]);
@@ -122,7 +122,7 @@ ducktb_status ducktb_array_probe(const ducktb_tables* tables, const char* const*
 
 ducktb_status ducktb_array_open(const ducktb_tables* tables, const char* material, ducktb_array_grid* grid) {
   using namespace ducktb;
-  return guarded([&] {
+  return with_status([&] {
     const Material typed = Material::parse(tables->now().variant(), material);
     const TableFile& table = tables->now().table(typed);
     std::string men;
@@ -138,7 +138,7 @@ ducktb_status ducktb_array_open(const ducktb_tables* tables, const char* materia
 ducktb_status ducktb_array_entries(const ducktb_tables* tables, const ducktb_array_grid* grid, const uint64_t* indices,
                                    size_t count, ducktb_entry* entries) {
   using namespace ducktb;
-  return guarded([&] {
+  return with_status([&] {
     WholeBoard board(tables->now(), *grid);
     for (std::size_t item = 0; item < count; ++item) {
       const std::optional<Entry> entry = board.go_to(indices[item]);
@@ -151,7 +151,7 @@ ducktb_status ducktb_array_entries(const ducktb_tables* tables, const ducktb_arr
 ducktb_status ducktb_array_fens(const ducktb_tables* tables, const ducktb_array_grid* grid, const uint64_t* indices,
                                 size_t count, char* fens) {
   using namespace ducktb;
-  return guarded([&] {
+  return with_status([&] {
     WholeBoard board(tables->now(), *grid);
     for (std::size_t item = 0; item < count; ++item)
       put_text(board.fen_at(indices[item]), std::span(fens + item * DUCKTB_ARRAY_FEN_BYTES, DUCKTB_ARRAY_FEN_BYTES));
@@ -162,7 +162,7 @@ ducktb_status ducktb_array_fens(const ducktb_tables* tables, const ducktb_array_
 ducktb_status ducktb_array_indices(const ducktb_tables* tables, const ducktb_array_grid* grid, const char* const* fens,
                                    size_t count, uint64_t* indices) {
   using namespace ducktb;
-  return guarded([&] {
+  return with_status([&] {
     const WholeBoard board(tables->now(), *grid);
     for (std::size_t item = 0; item < count; ++item)
       indices[item] = board.index_of(parse_item(tables->now().variant(), {fens, count}, item));

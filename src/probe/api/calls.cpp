@@ -28,7 +28,7 @@ ducktb_status fail(ducktb_status status, std::string_view reason) {
 ducktb_status fail_on_null() { return fail(DUCKTB_BAD_ARGUMENT, "an argument is a null pointer"); }
 
 ducktb_status fail_on_missing(const MissingMaterial& missing) {
-  return guarded([&] {
+  return with_status([&] {
     const bool must_pack = !reads_dense_tables && missing.metric != Metric::wdl;
     return fail(
         DUCKTB_MISSING_TABLE,

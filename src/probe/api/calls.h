@@ -16,7 +16,7 @@ ducktb_status fail_on_missing(const MissingMaterial& missing);
 
 // No exception may cross into C.
 template <class Call>
-ducktb_status guarded(Call call) noexcept {
+ducktb_status with_status(Call call) noexcept {
   try {
     return call();
   } catch (const InputError& error) {

@@ -18,10 +18,10 @@ using Listing = ducktb_tables::Listing;
 template <class Call>
 ducktb_status with_listing(const ducktb_tables& tables, bool might_be_listed, Call call) {
   const Listing& recent = tables.recent();
-  const ducktb_status status = guarded([&] { return call(recent); });
+  const ducktb_status status = with_status([&] { return call(recent); });
   if (status == DUCKTB_OK || !might_be_listed || (status == DUCKTB_MISSING_TABLE && !tables.may_list_again()))
     return status;
-  return guarded([&] {
+  return with_status([&] {
     const Listing& now = tables.list_again();
     return &now == &recent ? status : call(now);
   });
@@ -114,7 +114,7 @@ ducktb_status ducktb_open(const char* const* folders, size_t folder_count, const
   if (tables == nullptr) return ducktb::fail_on_null();
   *tables = nullptr;
   if (folders == nullptr && folder_count > 0) return ducktb::fail_on_null();
-  return ducktb::guarded([&] {
+  return ducktb::with_status([&] {
     return ducktb::open_tables({folders, folder_count}, options != nullptr ? *options : ducktb_options{}, *tables);
   });
 }
@@ -123,7 +123,7 @@ void ducktb_close(ducktb_tables* tables) { delete tables; }
 
 int ducktb_most_men(const ducktb_tables* tables) {
   if (tables == nullptr) return 0;
-  if (tables->may_list_again()) ducktb::guarded([&] { return tables->list_again(), DUCKTB_OK; });
+  if (tables->may_list_again()) ducktb::with_status([&] { return tables->list_again(), DUCKTB_OK; });
   return tables->recent().most_men;
 }
 
@@ -145,7 +145,7 @@ ducktb_status ducktb_probe_value(const ducktb_tables* tables, const ducktb_posit
 
 ducktb_status ducktb_best_move(const ducktb_tables* tables, const ducktb_position* position, ducktb_move* move) {
   if (tables == nullptr || position == nullptr || move == nullptr) return ducktb::fail_on_null();
-  return ducktb::guarded([&] {
+  return ducktb::with_status([&] {
     const ducktb::Tablebase& base = tables->now();
     const ducktb::Position root = ducktb::root_of(base.variant(), *position);
     if (root.size > ducktb::max_table_men) return ducktb::fail(DUCKTB_MISSING_TABLE, "no table has so many men");
@@ -160,7 +160,7 @@ ducktb_status ducktb_rank_moves(const ducktb_tables* tables, const ducktb_positi
                                 ducktb_ranked_move* moves, size_t room, size_t* count) {
   if (tables == nullptr || position == nullptr || moves == nullptr || count == nullptr) return ducktb::fail_on_null();
   *count = 0;
-  return ducktb::guarded([&] {
+  return ducktb::with_status([&] {
     const ducktb::Ranker& ranker = tables->at_hand().ranker;
     return ducktb::rank_root(ranker, ducktb::root_of(ranker.variant(), *position), repeated != 0, {moves, room},
                              *count);

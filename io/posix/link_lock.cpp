@@ -1,4 +1,4 @@
-#include "io/posix/claim.h"
+#include "io/posix/link_lock.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -63,13 +63,13 @@ bool try_to_inherit(const std::filesystem::path& link) {
 
 }  // namespace
 
-std::unique_ptr<Claim> Claim::try_take(const std::filesystem::path& link) {
-  return try_to_sign(link) || (has_lapsed(link) && try_to_inherit(link)) ? std::make_unique<Claim>(link) : nullptr;
+std::unique_ptr<LinkLock> LinkLock::try_take(const std::filesystem::path& link) {
+  return try_to_sign(link) || (has_lapsed(link) && try_to_inherit(link)) ? std::make_unique<LinkLock>(link) : nullptr;
 }
 
-bool Claim::is_held(const std::filesystem::path& link) { return is_listed(link) && !has_lapsed(link); }
+bool LinkLock::is_held(const std::filesystem::path& link) { return is_listed(link) && !has_lapsed(link); }
 
-Claim::Claim(std::filesystem::path taken)
+LinkLock::LinkLock(std::filesystem::path taken)
     : link_(std::move(taken)), heartbeat_([this](const std::stop_token& released) {
         std::mutex mutex;
         std::unique_lock lock(mutex);
@@ -78,7 +78,7 @@ Claim::Claim(std::filesystem::path taken)
           ::utimensat(AT_FDCWD, link_.c_str(), nullptr, AT_SYMLINK_NOFOLLOW);
       }) {}
 
-Claim::~Claim() {
+LinkLock::~LinkLock() {
   if (link_target(link_) == own_signature()) ::unlink(link_.c_str());
 }
 
