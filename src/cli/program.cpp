@@ -54,7 +54,9 @@ bool parse_command_line(CLI::App& app, int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     std::string words = own_command() + (app.get_name().ends_with("-mpi") ? "-mpi" : "");
     for (const CLI::App* command : app.get_subcommands()) words += ' ' + command->get_name();
-    throw InputError(fmt::format("{}; see `{} --help`", error.what(), words));
+    std::string_view reason = error.what();
+    if (reason.starts_with(app.get_name() + ": ")) reason.remove_prefix(app.get_name().size() + 2);  // in newer CLI11
+    throw InputError(fmt::format("{}; see `{} --help`", reason, words));
   }
 }
 

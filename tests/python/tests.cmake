@@ -1,6 +1,7 @@
 # The first Python on the path may be a private one, without the system's packages.
 find_program(DUCKTB_PATH_PYTHON python3)
-foreach(python ${DUCKTB_PATH_PYTHON} /usr/bin/python3)
+foreach(candidate ${DUCKTB_PATH_PYTHON} /usr/bin/python3)
+  set(python ${candidate})
   execute_process(COMMAND ${python} -c "import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, sys.argv[1:])))"
                           h5netcdf h5py matplotlib pip pytest xarray RESULT_VARIABLE lacking)
   if(lacking STREQUAL 0)
