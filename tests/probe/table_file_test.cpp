@@ -143,7 +143,18 @@ TEST(FileDriver, GivesTheBytesOfHdf5sOwn) {
   };
   const Descriptor descriptor(dir / "ours.h5", O_RDWR | O_CREAT);
   hdf5::Output output(descriptor);
-  EXPECT_TRUE(fill("ours.h5", output.file_access()) == fill("stock.h5", hdf5::file_access()));
+  const std::string ours = fill("ours.h5", output.file_access());
+#if H5_VERS_MAJOR < 2
+  EXPECT_TRUE(ours == fill("stock.h5", hdf5::file_access()));
+#else
+  // The driver of HDF5 2 leaves wider gaps. Ours keeps the layout of 1.10's, whose file has this size.
+  EXPECT_EQ(ours.size(), 47'478);
+  const hdf5::Handle file(H5Fopen((dir / "ours.h5").c_str(), H5F_ACC_RDONLY, hdf5::file_access().id()), "ours.h5");
+  for (const hsize_t size : {3, 5000, 40, 1}) {
+    EXPECT_EQ(hdf5::read_array(file, std::to_string(size).c_str(), size), std::vector<std::uint64_t>(size, size));
+    EXPECT_EQ(hdf5::read_text(file, std::to_string(size).c_str()), std::string(size, 'x'));
+  }
+#endif
 }
 
 TEST(TableFile, ReplacesWhatAKilledWriterLeft) {
