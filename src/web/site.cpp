@@ -14,6 +14,7 @@
 #include "web/page_api.h"
 #include "web/page_files.h"
 #include "web/page_json.h"
+#include "web/reply_cache.h"
 #include "web/review_api.h"
 #include "web/start_position.h"
 
@@ -101,7 +102,11 @@ bool is_lichess_path(std::string_view path) {
 }  // namespace
 
 Site::Site(const SiteOptions& options)
-    : options_(options), tables_({options.build.dir}, options.build.variant.pieces, options.cache_bytes) {}
+    : options_(options),
+      tables_({options.build.dir}, options.build.variant.pieces, options.cache_bytes),
+      replies_(std::make_unique<ReplyCache>(options.cache_bytes / 8)) {}
+
+Site::~Site() = default;
 
 Reply Site::answer(const Request& request) {
   Reply reply;
@@ -131,11 +136,22 @@ Reply Site::route(const Request& request) {
   if (request.method == "POST" && request.from_another_site)
     throw Refusal(403, "pages of other sites may not start builds or reviews");
   if (request.path.starts_with("/api/")) return route_page_api(request);
-  if (!is_lichess_path(request.path)) return file_reply(request.path);
-  const Ranker& ranker = tables_.current(request.path.starts_with("/duck") ? Rules::duck : Rules::orthodox).ranker;
+  return is_lichess_path(request.path) ? json_reply(lichess_json(request)) : file_reply(request.path);
+}
+
+// A reply holds for one revision of the folder.
+std::string Site::lichess_json(const Request& request) {
+  const Rules rules = request.path.starts_with("/duck") ? Rules::duck : Rules::orthodox;
+  const std::uint64_t revision = tables_.revision(rules);
+  const Ranker& ranker = tables_.current(rules).ranker;
+  const bool unchanged = tables_.revision(rules) == revision;
+  const std::string question = fmt::format("{} {} {}", revision, request.path, parameter(request, "fen"));
+  if (std::optional<std::string> known = unchanged ? replies_->find(question) : std::nullopt) return std::move(*known);
   const Position position = parse_fen(ranker.variant(), parameter(request, "fen"));
-  return json_reply(request.path.ends_with("/mainline") ? mainline_json(ranker, position)
-                                                        : probe_json(ranker, position));
+  std::string json =
+      request.path.ends_with("/mainline") ? mainline_json(ranker, position) : probe_json(ranker, position);
+  if (unchanged) replies_->keep(question, json);
+  return json;
 }
 
 Reply Site::route_page_api(const Request& request) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -11,6 +12,8 @@
 #include "web/build_queue.h"
 
 namespace ducktb::web {
+
+class ReplyCache;
 
 struct Request {
   std::string method;
@@ -37,12 +40,14 @@ struct SiteOptions {
 class Site {
  public:
   explicit Site(const SiteOptions& options);
+  ~Site();
 
   // An error becomes a status and one line of plain text.
   Reply answer(const Request& request);
 
  private:
   Reply route(const Request& request);
+  std::string lichess_json(const Request& request);
   Reply route_page_api(const Request& request);
   std::optional<Position> puzzle(const TablesAtHand& tables, const Request& request);
   std::string start_build(const Variant& variant, const Request& request);
@@ -56,6 +61,7 @@ class Site {
 
   SiteOptions options_;
   LiveTables tables_;
+  std::unique_ptr<ReplyCache> replies_;
   BuildQueue builds_;
   std::mutex long_work_;                                      // what takes every core is done one at a time
   std::map<std::pair<Rules, Material>, KeptReport> reports_;  // some kilobytes for each table in the folder
