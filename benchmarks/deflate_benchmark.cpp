@@ -2,9 +2,9 @@
 #include <benchmark/benchmark.h>
 #include <libdeflate.h>
 
+#include "../tests/support/tables.h"
 #include "io/deflate/plane_deflate.h"
 #include "io/table_file.h"
-#include "tests/support/tables.h"
 
 namespace ducktb {
 namespace {

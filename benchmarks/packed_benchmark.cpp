@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <ctime>
 
+#include "../tests/support/random_positions.h"
+#include "../tests/support/tables.h"
 #include "builder/convert/convert.h"
 #include "io/packed/block_coder.h"
 #include "io/packed/packed_file.h"
 #include "platform/resources.h"
 #include "probe/best_moves.h"
-#include "tests/support/random_positions.h"
-#include "tests/support/tables.h"
 
 namespace ducktb {
 namespace {

@@ -3,11 +3,11 @@
 
 #include <cstdlib>
 
+#include "../tests/support/random_positions.h"
+#include "../tests/support/tables.h"
 #include "chess/fen.h"
 #include "ducktb.hpp"
 #include "probe/tablebase.h"
-#include "tests/support/random_positions.h"
-#include "tests/support/tables.h"
 
 namespace ducktb {
 namespace {

@@ -1,6 +1,7 @@
 """Has the compiler parse every source file and header alone, since a unity build hides a missing #include.
 
-Usage: each_file.py BUILD_FOLDER JOBS. The folder is configured with every target, and with no unity build.
+Usage: each_file.py BUILD_FOLDER JOBS. The folder is configured with every target but the suites, and
+with no unity build.
 """
 
 import json
@@ -18,7 +19,8 @@ ROOT = Path(__file__).resolve().parents[2]
 def project_files(*patterns: str) -> list[Path]:
     names = subprocess.check_output(["git", "ls-files", "--cached", "--others", "--exclude-standard", "--", *patterns],
                                     cwd=ROOT, text=True)
-    return [ROOT / name for name in names.splitlines() if (ROOT / name).exists()]
+    return [ROOT / name for name in names.splitlines()
+            if (ROOT / name).exists() and (name.startswith("tests/fuzz/") or not name.startswith("tests/"))]
 
 
 def flags_by_source(build: Path) -> dict[Path, list[str]]:
