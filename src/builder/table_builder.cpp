@@ -78,7 +78,7 @@ class TableBuild {
   std::uint64_t solve_with_rows(const Workshop& workshop, Pace& pace) {
     if (work_.milestone.phase == Phase::set_up) {
       set_up(pace);
-      smaller_.emplace(options_, 0);  // the tiles need the cache's memory
+      smaller_.emplace(options_, 4 << 20);  // frees the cache for the tiles; what is left serves the longest win
       release_free_memory_unless_small(options_.memory);
       pace.next_phase();
     }
