@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <thread>
 
 #include "builder/output/packing.h"
+#include "builder/plan/shortage.h"
+#include "builder/trace.h"
 #include "io/table_file.h"
 #include "platform/system_memory.h"
 
@@ -21,54 +22,32 @@ bool asked_to_stop(const BuildOptions& options) { return options.is_signalled() 
   throw Stopped("stopped; the finished tables are saved, and the same command resumes");
 }
 
-// Those that the longest chain of work waits for come first, so that the end is not left to one table.
-std::vector<std::size_t> longest_chains_first(const Plan& plan) {
-  std::vector<std::uint64_t> chain(plan.size());
-  for (std::size_t place = plan.size(); place-- > 0;) {
-    chain[place] += plan[place].finished() ? 0 : plan[place].needs.entries;
-    for (const std::size_t successor : plan[place].successors)
-      chain[successor] = std::max(chain[successor], chain[place]);
+std::uint64_t least_free_disk(const BuildOptions& options) {
+  const FreeDisk free = free_disk_for(options);
+  return std::min(free.for_tables, free.for_scratch);
+}
+
+std::string trace_heading(const Plan& plan, const BuildOptions& options) {
+  std::string text = fmt::format("threads {} {} {}\nstart {}\n", options.threads, name_of(options.variant.rules),
+                                 name_of(options.metric), take_thread_time());
+  for (const PlannedTable& table : plan) {
+    if (table.finished()) continue;
+    text += fmt::format("plan {} {} {}", table.material.name(), table.needs.entries,
+                        table.needs.memory - table.needs.common_memory);
+    for (const std::size_t successor : table.successors)
+      if (!plan[successor].finished()) text += ' ' + plan[successor].material.name();
+    text += '\n';
   }
-  std::vector<std::size_t> order(plan.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t place) { return chain[place]; });
-  return order;
-}
-
-// Each table comes just before the first that needs it, so that few dense copies wait for their last reader.
-std::vector<std::size_t> depth_first(const Plan& plan) {
-  std::vector<std::size_t> order;
-  std::vector<bool> listed(plan.size());
-  const std::function<void(std::size_t)> add = [&](std::size_t place) {
-    if (listed[place]) return;
-    listed[place] = true;
-    for (const std::size_t successor : plan[place].successors) add(successor);
-    order.push_back(place);
-  };
-  for (std::size_t place = plan.size(); place-- > 0;) add(place);
-  return order;
-}
-
-std::uint64_t free_disk(const BuildOptions& options) {
-  std::error_code unknown;  // then `available` is the greatest number
-  return std::min(std::filesystem::space(options.dir, unknown).available,
-                  std::filesystem::space(options.scratch, unknown).available);
+  return text;
 }
 
 }  // namespace
 
 Schedule::Schedule(Plan& plan, const BuildOptions& options)
-    : plan_(plan),
-      options_(options),
-      by_urgency_(leaves_packed(options) ? depth_first(plan) : longest_chains_first(plan)),
-      announced_wait_(plan.size()) {
-  std::uint64_t common = 0;
-  for (const PlannedTable& table : plan) {
-    const bool done = table.finished() && !(leaves_packed(options) && has_dense_file(table.material, options));
-    states_.push_back(done ? State::finished : State::waiting);
-    if (!done) common = std::max(common, table.needs.common_memory);
-  }
-  memory_for_tables_ = options.memory - std::min(options.memory, common);
+    : plan_(plan), options_(options), sharing_(plan, options), announced_wait_(plan.size()) {
+  for (const PlannedTable& table : plan)
+    states_.push_back(has_work_left(table, options) ? State::waiting : State::finished);
+  if (is_traced()) begin_trace(options.trace, trace_heading(plan, options));
   for (std::size_t place = 0; place < plan.size(); ++place)
     if (plan[place].found.state == Finding::State::bad && !options.replace_bad)
       fail(place, std::make_exception_ptr(BadTable(plan[place].found.fault)));
@@ -91,8 +70,8 @@ void Schedule::run_in_team() {
   enum Order : std::int8_t { none = -4, done, stop, wait };  // or a place in the plan
   Team& team = *options_.team;
   for (;;) {
-    busy_ = {};
     const std::shared_ptr<Job> job = team.leads() ? claim() : nullptr;
+    if (job) release(*job);  // none runs beside it
     if (const std::optional<BuildResult> found = job ? find_finished(*job) : std::nullopt) {
       carry_out(*job, found);
       continue;
@@ -119,18 +98,12 @@ std::filesystem::path Schedule::dense_path(std::size_t place) const {
   return table_path(options_.dir, options_.variant.rules, options_.metric, plan_[place].material);
 }
 
-// Nothing if the table does not fit beside those that run. Needs are estimates, so it must fit with some to spare.
-std::optional<Schedule::Allotment> Schedule::allot(std::size_t place) const {
-  const Needs& needs = plan_[place].needs;
-  const std::uint64_t all = options_.threads;
-  const std::uint64_t threads = options_.team->size() == 1 ? busy_threads(needs, options_.threads) : all;
-  const std::uint64_t wanted = (needs.memory - needs.common_memory) / 4 * 5;
-  const std::uint64_t free = memory_for_tables_ - busy_.memory;
-  const std::uint64_t disk = needs.file + needs.scratch;
-  if (busy_.threads != 0 && (busy_.threads + threads > all || wanted > free || busy_.disk + disk > free_disk(options_)))
-    return std::nullopt;
-  const std::uint64_t fair = threads == all || waiting() == 1 ? free : memory_for_tables_ / all * threads;
-  return Allotment{static_cast<int>(threads), std::min(std::max(fair, wanted), free), disk};
+// Nothing if the table does not fit beside those that run.
+std::optional<Allotment> Schedule::allot(std::size_t place) const {
+  const std::optional<Allotment> allotment = sharing_.allot(plan_[place].needs, waiting() == 1);
+  const Allotment& busy = sharing_.busy();
+  if (allotment && busy.threads != 0 && busy.disk + allotment->disk > least_free_disk(options_)) return std::nullopt;
+  return allotment;
 }
 
 // The most urgent table that can begin now, locked; null if there is none.
@@ -140,20 +113,20 @@ std::shared_ptr<Schedule::Job> Schedule::claim() {
   if (stop_ || (begun_ && asked_to_stop(options_))) return nullptr;
   const auto is_finished = [&](std::size_t place) { return states_[place] == State::finished; };
   std::optional<std::size_t> held_elsewhere;
-  for (const std::size_t place : by_urgency_) {
+  for (const std::size_t place : sharing_.by_urgency()) {
     if (states_[place] != State::waiting || !std::ranges::all_of(plan_[place].successors, is_finished)) continue;
     const std::optional<Allotment> allotment = allot(place);
     if (!allotment) continue;
     if (auto lock = FileLock::try_take(dense_path(place))) {
-      if (!dense_copies_.empty() && allotment->disk > free_disk(options_)) remove_dense_copies(true);
+      if (!dense_copies_.empty() && allotment->disk > least_free_disk(options_)) remove_dense_copies(true);
       begun_ = true;
       states_[place] = State::running;
-      busy_ = {busy_.threads + allotment->threads, busy_.memory + allotment->memory, busy_.disk + allotment->disk};
+      sharing_.take(*allotment);
       return std::make_shared<Job>(Job{place, *allotment, waiting(), std::move(lock)});
     }
     if (!held_elsewhere) held_elsewhere = place;
   }
-  if (held_elsewhere && busy_.threads == 0 && !announced_wait_[*held_elsewhere]) {
+  if (held_elsewhere && sharing_.busy().threads == 0 && !announced_wait_[*held_elsewhere]) {
     announced_wait_[*held_elsewhere] = true;
     options_.observer->on_note(
         fmt::format("waiting for {}, which another process is building", plan_[*held_elsewhere].material.name()));
@@ -163,8 +136,7 @@ std::shared_ptr<Schedule::Job> Schedule::claim() {
 
 void Schedule::release(const Job& job) {
   const std::scoped_lock guard(mutex_);
-  const Allotment& own = job.allotment;
-  busy_ = {busy_.threads - own.threads, busy_.memory - own.memory, busy_.disk - own.disk};
+  sharing_.give_back(job.allotment);
 }
 
 void Schedule::finish(const Job& job, const BuildResult& result) {
@@ -199,7 +171,7 @@ void Schedule::fail(std::size_t place, const std::exception_ptr& failure) {
     std::rethrow_exception(failure);
   } catch (const std::exception& error) {
     // If nothing else is to come, the exception says it soon enough.
-    if (failure != failure_ || waiting() != 0 || busy_.threads != 0)
+    if (failure != failure_ || waiting() != 0 || sharing_.busy().threads != 0)
       options_.observer->on_failure(plan_[place].material, error.what());
   }
 }
@@ -216,14 +188,14 @@ std::optional<BuildResult> Schedule::find_finished(const Job& job) const {
 // A table is packed at once, while its smaller tables are still dense.
 void Schedule::carry_out(const Job& job, std::optional<BuildResult> result) {
   const PlannedTable& table = plan_[job.place];
-  const std::uint64_t memory =
-      job.allotment.memory == memory_for_tables_ ? options_.memory : job.allotment.memory + table.needs.common_memory;
+  const std::uint64_t memory = job.allotment.memory == sharing_.memory_for_tables()
+                                   ? options_.memory
+                                   : job.allotment.memory + table.needs.common_memory;
   if (!result || leaves_packed(options_)) options_.observer->on_start(table.material, job.tables_left);
   if (!result) {
-    BuildOptions own = options_;
-    if (job.place + 1 != plan_.size()) own.trace.clear();
-    result = build_table(table.material, own, memory);
+    result = build_table(table.material, options_, memory);
     release_free_memory_unless_small(options_.memory);  // or it would count against the next table's budget
+    if (is_traced()) TableTrace(options_.trace, table.material.name()).flush();
   }
   if (leaves_packed(options_)) {
     const auto began = BuildOptions::Clock::now();
@@ -250,6 +222,7 @@ void Schedule::work(std::shared_ptr<Job> job) {
   for (; job; job = dispatch()) {
     std::exception_ptr failure;
     try {
+      if (is_traced()) take_thread_time();  // what this thread did before was for other tables
       carry_out(*job, find_finished(*job));
     } catch (const Stopped&) {
       const std::scoped_lock guard(mutex_);

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "builder/plan/plan.h"
+#include "builder/sharing.h"
 #include "io/posix/file_lock.h"
 #include "platform/parallel.h"
 
@@ -23,12 +24,6 @@ class Schedule {
  private:
   enum class State : std::uint8_t { waiting, running, finished, failed };
 
-  // What a job has of the machine. The memory leaves out what all tables of a process have in common.
-  struct Allotment {
-    int threads = 0;
-    std::uint64_t memory = 0;
-    std::uint64_t disk = 0;
-  };
   struct Job {
     std::size_t place = 0;
     Allotment allotment;
@@ -36,6 +31,7 @@ class Schedule {
     std::unique_ptr<FileLock> lock;
   };
 
+  bool is_traced() const { return !options_.trace.empty() && options_.team->leads(); }
   std::size_t waiting() const;
   std::filesystem::path dense_path(std::size_t place) const;
   std::optional<Allotment> allot(std::size_t place) const;
@@ -51,14 +47,12 @@ class Schedule {
 
   Plan& plan_;
   const BuildOptions& options_;
-  std::vector<std::size_t> by_urgency_;
-  std::uint64_t memory_for_tables_ = 0;
   std::mutex mutex_;  // guards the rest
+  Sharing sharing_;
   std::vector<State> states_;
   std::vector<bool> announced_wait_;
   std::vector<std::size_t> dense_copies_;  // of tables that have been packed
   bool begun_ = false;
-  Allotment busy_;
   std::exception_ptr failure_;
   std::exception_ptr stop_;
   TaskGroup tasks_;

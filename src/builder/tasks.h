@@ -1,23 +1,26 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <filesystem>
-#include <fstream>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "builder/trace.h"
+
 namespace ducktb {
 
-// Runs one table's parallel loops. Given a file, it notes there how long each task took, and each serial stretch
-// between the loops. Every task waits for the loop before its own.
+// Runs one table's parallel loops. Given a trace, it adds to it how long each task took.
+// Every task waits for the loop before its own.
 class Tasks {
  public:
   Tasks(const std::filesystem::path& trace, std::string_view table);
 
-  void run(std::size_t count, const std::function<void(std::size_t)>& task);
+  void run(std::size_t count, const std::function<void(std::size_t)>& task) {
+    run_loop(TableTrace::Loop::parallel, count, task);
+  }
 
   // For work too small to be a task for each index.
   template <class Visit>
@@ -32,7 +35,7 @@ class Tasks {
   void select(const std::vector<Item>& items, std::size_t group, std::vector<Item>& chosen, Test test) {
     chosen.resize(items.size());
     std::vector<std::size_t> ends((items.size() + group - 1) / group);
-    run(ends.size(), [&](std::size_t number) {
+    run_loop(TableTrace::Loop::even, ends.size(), [&](std::size_t number) {
       std::size_t end = number * group;
       for (const Item& item : std::span(items).subspan(end, std::min(group, items.size() - end)))
         if (test(item)) chosen[end++] = item;
@@ -47,10 +50,9 @@ class Tasks {
   void begin_phase(std::string_view name);
 
  private:
-  void note_serial_time();
+  void run_loop(TableTrace::Loop loop, std::size_t count, const std::function<void(std::size_t)>& task);
 
-  std::ofstream trace_;
-  std::chrono::nanoseconds serial_since_{};
+  std::optional<TableTrace> trace_;
 };
 
 }  // namespace ducktb

@@ -37,13 +37,5 @@ TEST(SkippedTests, FailTheirOwnSuiteInCi) {
   EXPECT_EQ(run_with("true").status, 1);
 }
 
-TEST(SimulateCores, SharesLoopsButNotSerialWork) {
-  const TempDir dir;
-  write_file(dir / "trace", "phase solving\nserial 1000000000\nparallel 3000000000 1000000000 1000000000 2000000000\n");
-  const std::string script = DUCKTB_SOURCE_DIR "/scripts/simulate-cores";
-  const ProgramResult run = run_program({script, dir / "trace", "--cores", "2", "4", "--barrier-us", "0"});
-  EXPECT_THAT(run.out, ::testing::HasSubstr("8.00 s   1.000 s    5.000 s   80%    4.000 s   50%")) << run.err;
-}
-
 }  // namespace
 }  // namespace ducktb::testing
