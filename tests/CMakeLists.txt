@@ -55,8 +55,7 @@ add_dependencies(analysis_tests ducktb)
 
 # These compare millions of values, which a sanitizer would take too long over.
 if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
-  find_package(OpenMP REQUIRED COMPONENTS CXX)
-  ducktb_suite(answers ducktb_analysis ducktb_builder OpenMP::OpenMP_CXX)
+  ducktb_suite(answers ducktb_analysis ducktb_builder)
   # A conda compiler sees none of the system's libraries, even where CMake does.
   include(CheckIncludeFileCXX)
   unset(HAS_GAVIOTA_HEADER CACHE)
@@ -69,8 +68,7 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
     message(STATUS "The comparison with Gaviota's tables is left out (it needs libgaviotatb-dev and gaviotatb)")
     set_source_files_properties(answers/gaviota_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
   endif()
-  # The longest suite starts first. Its threads share the cores with other suites, and so must not spin.
-  set_tests_properties(answers PROPERTIES COST 100 ENVIRONMENT OMP_WAIT_POLICY=passive)
+  set_tests_properties(answers PROPERTIES COST 100)  # the longest suite starts first
   add_test(NAME expected COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-expected --ducktb $<TARGET_FILE:ducktb>
                                  --dir ${PROJECT_BINARY_DIR}/test-tables)
 endif()

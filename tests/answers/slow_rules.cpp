@@ -1,6 +1,7 @@
 #include "slow_rules.h"
 
 #include <algorithm>
+#include <string_view>
 
 namespace slow {
 namespace {
@@ -54,6 +55,12 @@ const Piece* Board::at(int square) const {
   return nullptr;
 }
 
+std::uint64_t Board::occupied() const {
+  std::uint64_t squares = 0;
+  for (const Piece& piece : pieces) squares |= piece.letter != 0 ? only(piece.square) : 0;
+  return squares;
+}
+
 bool Board::has_king(bool black) const { return kings_of(*this, black) > 0; }
 
 Rules::Rules(bool duck) : duck_(duck) {
@@ -81,41 +88,47 @@ Rules::Rules(bool duck) : duck_(duck) {
   define('Y', diagonal_pawn);
 }
 
-// Calls visit(direction, square, the squares passed) for each square that the piece gets to, empty or not.
-template <class Visit>
-void Rules::walk(const Board& board, const Piece& piece, Visit visit) const {
-  const bool black = is_black(piece.letter);
-  for (const Direction& direction : directions_[kind_of(piece.letter) - 'A']) {
+void Rules::define(char kind, const Directions& directions) {
+  directions_[kind - 'A'] = directions;
+  for (const bool black : {false, true})
+    for (int square = 0; square < 64; ++square)
+      reaches_[letter_for(kind, black)][square] = walk(directions, square, black);
+}
+
+Rules::Reach Rules::walk(const Directions& directions, int start, bool black) {
+  Reach reach;
+  for (const Direction& direction : directions) {
     std::uint64_t passed = 0;
-    for (int hop = 0, from = static_cast<unsigned char>(piece.square); hop < direction.reach; ++hop) {
+    for (int hop = 0, from = start; hop < direction.reach; ++hop) {
       const int to = shifted(from, direction.right, direction.up, black);
       if (to < 0) break;
-      if (direction.leg_right != 0 || direction.leg_up != 0) {
-        const int leg = shifted(from, direction.leg_right, direction.leg_up, black);
-        if (board.at(leg) != nullptr) break;
-        passed |= only(leg);
-      }
-      visit(direction, to, passed);
-      if (board.at(to) != nullptr) break;
+      if (direction.leg_right != 0 || direction.leg_up != 0)
+        passed |= only(shifted(from, direction.leg_right, direction.leg_up, black));
+      reach.routes.push_back({to, direction.moves, direction.takes, passed});
+      if (direction.takes) reach.threatened |= only(to);
       passed |= only(to);
       from = to;
     }
   }
+  return reach;
 }
 
 bool Rules::attacks(const Board& board, const Piece& piece, int square) const {
-  bool found = false;
-  walk(board, piece,
-       [&](const Direction& direction, int to, std::uint64_t) { found |= direction.takes && to == square; });
-  return found;
+  const Reach& reach = reach_of(piece);
+  return (reach.threatened & only(square)) != 0 && std::ranges::any_of(reach.routes, [&](const Route& route) {
+           return route.to == square && route.takes && (route.passed & board.occupied()) == 0;
+         });
 }
 
 bool Rules::in_check(const Board& board, bool black) const {
-  return std::ranges::all_of(board.pieces, [&](const Piece& king) {
-    return king.letter != letter_for('K', black) || std::ranges::any_of(board.pieces, [&](const Piece& enemy) {
-             return enemy.letter != 0 && is_black(enemy.letter) != black && attacks(board, enemy, king.square);
-           });
-  });
+  for (const Piece& king : board.pieces) {
+    if (king.letter != letter_for('K', black)) continue;
+    bool attacked = false;
+    for (const Piece& enemy : board.pieces)
+      attacked |= enemy.letter != 0 && is_black(enemy.letter) != black && attacks(board, enemy, king.square);
+    if (!attacked) return false;
+  }
+  return true;
 }
 
 // `victim` is the square of the piece taken, or -1.
@@ -123,19 +136,22 @@ void Rules::add_move(const Board& board, int mover, int to, int victim, std::uin
                      std::vector<Successor>& out) const {
   const bool black = board.black_to_move;
   const char letter = board.pieces[mover].letter;
-  Successor next{{board.pieces, !black}, path | (victim == to ? 0 : only(to)), victim >= 0, is_pawn(letter)};
-  for (Piece& piece : next.board.pieces)
-    if (piece.square == victim) piece = {};
-  next.board.pieces[mover].square = static_cast<std::int8_t>(to);
+  const char own_kind = kind_of(letter);
+  const bool promotes = is_pawn(letter) && own_rank(to, black) == 7;
+  std::string_view kinds(&own_kind, 1);
+  if (promotes) kinds = own_kind != 'H' ? "QRBN" : !duck_ && kings_of(board, black) == 1 ? "GWLCK" : "GWLC";
 
-  std::string kinds(1, kind_of(letter));
-  if (is_pawn(letter) && own_rank(to, black) == 7) {
-    kinds = kinds != "H" ? "QRBN" : !duck_ && kings_of(board, black) == 1 ? "GWLCK" : "GWLC";
-    next.converts = true;
-  }
   for (const char kind : kinds) {
-    next.board.pieces[mover].letter = letter_for(kind, black);
-    if (is_legal(next.board)) out.push_back(next);
+    Successor& next = out.emplace_back();
+    next.board.pieces = board.pieces;
+    next.board.black_to_move = !black;
+    for (Piece& piece : next.board.pieces)
+      if (piece.square == victim) piece = {};
+    next.board.pieces[mover] = {letter_for(kind, black), static_cast<std::int8_t>(to)};
+    next.must_be_empty = path | (victim == to ? 0 : only(to));
+    next.converts = victim >= 0 || promotes;
+    next.pawn_move = is_pawn(letter);
+    if (!is_legal(next.board)) out.pop_back();
   }
 }
 
@@ -161,19 +177,20 @@ void Rules::add_double_steps(const Board& board, int mover, std::vector<Successo
 
 void Rules::list_successors(const Board& board, std::vector<Successor>& out) const {
   out.clear();
+  const std::uint64_t occupied = board.occupied();
   for (int mover = 0; mover < static_cast<int>(board.pieces.size()); ++mover) {
     const Piece& piece = board.pieces[mover];
     if (piece.letter == 0 || is_black(piece.letter) != board.black_to_move) continue;
-    walk(board, piece, [&](const Direction& direction, int to, std::uint64_t path) {
-      if (const Piece* target = board.at(to)) {
-        if (direction.takes && is_black(target->letter) != board.black_to_move)
-          add_move(board, mover, to, to, path, out);
-        return;
+    for (const auto& [to, moves, takes, path] : reach_of(piece).routes) {
+      if ((path & occupied) != 0) continue;
+      if ((only(to) & occupied) != 0) {
+        if (takes && is_black(board.at(to)->letter) != board.black_to_move) add_move(board, mover, to, to, path, out);
+        continue;
       }
-      if (direction.moves) add_move(board, mover, to, -1, path, out);
-      if (direction.takes && to == board.passed && kind_of(piece.letter) == kind_of(board.at(board.passer)->letter))
+      if (moves) add_move(board, mover, to, -1, path, out);
+      if (takes && to == board.passed && kind_of(piece.letter) == kind_of(board.at(board.passer)->letter))
         add_move(board, mover, to, board.passer, path, out);
-    });
+    }
     if (is_pawn(piece.letter) && own_rank(piece.square, board.black_to_move) == 1) add_double_steps(board, mover, out);
   }
 }

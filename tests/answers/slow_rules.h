@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <string>
 #include <vector>
 
 // The rules once more, for the slow solver. Nothing here comes from the product, not even the Betza reader.
@@ -36,6 +35,7 @@ struct Board {
   std::int8_t passer = -1;
 
   const Piece* at(int square) const;
+  std::uint64_t occupied() const;
   bool has_king(bool black) const;
 };
 
@@ -55,7 +55,7 @@ struct Successor {
 class Rules {
  public:
   explicit Rules(bool duck);
-  void define(char kind, Directions directions) { directions_[kind - 'A'] = std::move(directions); }
+  void define(char kind, const Directions& directions);
 
   bool duck() const { return duck_; }
   // Whether each king of this side is attacked.
@@ -64,8 +64,21 @@ class Rules {
   void list_successors(const Board& board, std::vector<Successor>& out) const;
 
  private:
-  template <class Visit>
-  void walk(const Board& board, const Piece& piece, Visit visit) const;
+  // One way to a square, which is open if the squares passed are empty.
+  struct Route {
+    int to;
+    bool moves;
+    bool takes;
+    std::uint64_t passed;
+  };
+  // Where a piece gets to from one square of an empty board.
+  struct Reach {
+    std::vector<Route> routes;
+    std::uint64_t threatened = 0;
+  };
+
+  static Reach walk(const Directions& directions, int start, bool black);
+  const Reach& reach_of(const Piece& piece) const { return reaches_[piece.letter][piece.square]; }
   bool attacks(const Board& board, const Piece& piece, int square) const;
   void add_move(const Board& board, int mover, int to, int victim, std::uint64_t path,
                 std::vector<Successor>& out) const;
@@ -73,6 +86,7 @@ class Rules {
 
   bool duck_;
   std::array<Directions, 26> directions_;
+  std::vector<std::array<Reach, 64>> reaches_{128};  // by letter and square
 };
 
 }  // namespace slow

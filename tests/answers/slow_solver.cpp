@@ -1,12 +1,17 @@
 #include "slow_solver.h"
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 
 namespace slow {
 namespace {
 
-constexpr Value nothing_yet = -2 * decided;
+// Above every value: that of a move which cannot be made, for the opponent.
+constexpr Value unreachable = 2 * decided;
+
+// Unlike std::min and std::max they take no references, which would keep a loop from being vectorised.
+constexpr Value lower(Value one, Value other) { return one < other ? one : other; }
+constexpr Value higher(Value one, Value other) { return one < other ? other : one; }
 
 Values everywhere(Value value) {
   Values values;
@@ -14,13 +19,25 @@ Values everywhere(Value value) {
   return values;
 }
 
-// What the opponent's value is worth one ply earlier. A result beyond the 50-move rule is a draw.
-inline Value one_ply_earlier(Value value, bool resets, Value least_decisive) {
-  const auto size = static_cast<Value>(resets ? decided - 1 : (value < 0 ? -value : value) - 1);
-  return static_cast<Value>(value == 0 || size < least_decisive ? 0 : value < 0 ? size : -size);
-}
+// For each set of a rank's squares: `unreachable` on them, and less than every value on the others.
+constexpr auto barred_in_rank = [] {
+  std::array<std::array<Value, 8>, 256> ranks{};
+  for (int squares = 0; squares < 256; ++squares)
+    for (int file = 0; file < 8; ++file) ranks[squares][file] = (squares >> file & 1) != 0 ? unreachable : -unreachable;
+  return ranks;
+}();
 
 }  // namespace
+
+// What the opponent's value is worth one ply earlier. A result beyond the 50-move rule is a draw.
+// The less it is the more it is worth, so a search needs only the least after moves that reset the count, and after
+// those that do not.
+inline Value Solver::one_ply_earlier(Value value, bool resets) const {
+  const Value least_decisive = count_ == Count::to_zeroing ? decided - 100 : 1;
+  const auto size = static_cast<Value>(resets ? decided - 1 : (value < 0 ? -value : value) - 1);
+  const auto worth = static_cast<Value>(value == 0 || size < least_decisive ? 0 : value < 0 ? size : -size);
+  return value == unreachable ? static_cast<Value>(-unreachable) : worth;
+}
 
 std::uint32_t Solver::node_of(const Board& board) {
   std::uint64_t men = 0;
@@ -37,8 +54,9 @@ std::uint32_t Solver::node_of(const Board& board) {
       size *= 64;
     }
   }
-  std::vector<std::uint32_t>& numbers = nodes_[men << 7 | static_cast<unsigned>(board.passed + 1)];
-  if (numbers.empty()) numbers.resize(size);
+  men = men << 7 | static_cast<unsigned>(board.passed + 1);
+  if (last_men_ == nullptr || last_men_->first != men) last_men_ = &*nodes_.try_emplace(men, size).first;
+  std::vector<std::uint32_t>& numbers = last_men_->second;
   if (numbers[squares] == 0) {
     boards_.push_back(board);
     numbers[squares] = static_cast<std::uint32_t>(boards_.size());
@@ -46,42 +64,33 @@ std::uint32_t Solver::node_of(const Board& board) {
   return numbers[squares] - 1;
 }
 
-Values Solver::after_duck_moves(const Board& board, const Values& values) const {
-  if (!rules_.duck()) return values;
-  Values allowed = values;
+Solver::Inflicted Solver::after_duck_moves(const Board& board, Values values) {
   for (const Piece& piece : board.pieces)
-    if (piece.letter != 0) allowed[piece.square] = decided;
-  // The least of the squares before each, and then of those after it.
-  Values inflicted{};
-  Value least = decided;
-  for (int square = 0; square < 64; ++square) {
-    inflicted[square] = least;
-    least = std::min(least, allowed[square]);
-  }
-  inflicted[no_duck] = least;
-  least = decided;
-  for (int square = 63; square >= 0; --square) {
-    inflicted[square] = std::min(inflicted[square], least);
-    least = std::min(least, allowed[square]);
-  }
-  return inflicted;
+    if (piece.letter != 0) values[piece.square] = decided;
+  const auto least = [&] {
+    Value found = decided;
+    for (int square = 0; square < 64; ++square) found = lower(found, values[square]);
+    return found;
+  };
+  const Value worst = least();
+  const auto square = static_cast<std::int16_t>(std::ranges::find(values, worst) - values.begin());
+  values[square] = decided;
+  return {worst, least(), square};
 }
 
+// Whether that changes anything.
 bool Solver::store(std::size_t node, const Values& values) {
-  const std::span<const Value> fresh(&values[first_lane()], lanes());
-  const std::span<Value> kept(&inflicted_[node * lanes()], lanes());
-  if (std::ranges::equal(fresh, kept)) return false;
-  std::ranges::copy(fresh, kept.begin());
-  return true;
+  const Inflicted fresh = rules_.duck() ? after_duck_moves(boards_[node], values) : Inflicted{values[no_duck]};
+  return std::exchange(inflicted_[node], fresh) != fresh;
 }
 
 void Solver::expand(std::size_t node, std::vector<Successor>& scratch) {
   const Board board = boards_[node];
   const std::optional<Values> known = board.has_king(board.black_to_move) ? given_(board) : everywhere(-decided);
   solved_.push_back(!known);
-  inflicted_.resize(inflicted_.size() + lanes());
+  inflicted_.emplace_back();
   if (known) {
-    store(node, after_duck_moves(board, *known));
+    store(node, *known);
   } else {
     rules_.list_successors(board, scratch);
     for (const Successor& next : scratch) {
@@ -94,63 +103,70 @@ void Solver::expand(std::size_t node, std::vector<Successor>& scratch) {
   first_edge_.push_back(edges_.size());
 }
 
-Values Solver::values(std::size_t node) const {
-  const Value least_decisive = count_ == Count::to_zeroing ? decided - 100 : 1;
-  const std::size_t width = lanes();
-  Values best = everywhere(nothing_yet);
-  Value* const own = &best[first_lane()];
-  Values worth;
-  for (std::size_t edge = first_edge_[node]; edge < first_edge_[node + 1]; ++edge) {
-    const Value* const target = &inflicted_[edges_[edge].target * width];
-    const bool resets = edges_[edge].resets != 0;
-#pragma omp simd
-    for (std::size_t lane = 0; lane < width; ++lane)
-      worth[lane] = one_ply_earlier(target[lane], resets, least_decisive);
-    for (std::uint64_t rest = rules_.duck() ? must_be_empty_[edge] : 0; rest != 0; rest &= rest - 1)
-      worth[std::countr_zero(rest)] = nothing_yet;
-#pragma omp simd
-    for (std::size_t lane = 0; lane < width; ++lane) own[lane] = std::max(own[lane], worth[lane]);
+Value Solver::orthodox_value(std::size_t node) const {
+  const Board& board = boards_[node];
+  if (edges_of(node).empty()) return rules_.in_check(board, board.black_to_move) ? -decided : 0;
+  Value counting = unreachable;
+  Value resetting = unreachable;
+  for (const Edge edge : edges_of(node)) {
+    counting = std::min(counting, edge.resets != 0 ? unreachable : inflicted_[edge.target].worst);
+    resetting = std::min(resetting, edge.resets != 0 ? inflicted_[edge.target].worst : unreachable);
   }
-  if (rules_.duck()) {
-    std::ranges::replace(best, nothing_yet, decided);
-  } else if (*own == nothing_yet) {
-    *own = rules_.in_check(boards_[node], boards_[node].black_to_move) ? -decided : 0;
+  return std::max(one_ply_earlier(counting, false), one_ply_earlier(resetting, true));
+}
+
+Values Solver::duck_values(std::size_t node) const {
+  Values counting = everywhere(unreachable);
+  Values resetting = counting;
+  for (std::size_t edge = first_edge_[node]; edge < first_edge_[node + 1]; ++edge) {
+    const Inflicted target = inflicted_[edges_[edge].target];
+    const std::uint64_t must_be_empty = must_be_empty_[edge];
+    Values& least = edges_[edge].resets != 0 ? resetting : counting;
+    const Value without_this_move = least[target.worst_square];
+    for (std::size_t rank = 0; rank < 8; ++rank) {
+      const std::array<Value, 8>& barred = barred_in_rank[must_be_empty >> 8 * rank & 255];
+      Value* const row = &least[8 * rank];
+#pragma omp simd
+      for (std::size_t file = 0; file < 8; ++file) row[file] = lower(row[file], higher(target.worst, barred[file]));
+    }
+    least[no_duck] = lower(least[no_duck], target.worst);
+    if (target.next_worst != target.worst && (must_be_empty >> target.worst_square & 1) == 0)
+      least[target.worst_square] = lower(without_this_move, target.next_worst);
+  }
+  Values best;
+#pragma omp simd
+  for (std::size_t square = 0; square < best.size(); ++square) {
+    const Value value = higher(one_ply_earlier(counting[square], false), one_ply_earlier(resetting[square], true));
+    best[square] = value == -unreachable ? decided : value;  // having no move wins
   }
   return best;
 }
 
+Values Solver::values(std::size_t node) const {
+  return rules_.duck() ? duck_values(node) : everywhere(orthodox_value(node));
+}
+
 // Values only ever move away from a draw, so the order of the work does not change where they end.
-bool Solver::sweep(int pass) {
-  constexpr std::size_t block = 1 << 14;
-  std::vector<std::optional<Values>> fresh(block);
-  const auto is_news = [&](Edge edge) { return changed_in_pass_[edge.target] >= pass - 1; };
+// Every other node has had one visit since a node's last, so `changed_` holds just what is news to it.
+bool Solver::sweep(bool first) {
   bool any = false;
-  for (std::size_t first = 0; first < size(); first += block) {
-    const std::size_t end = std::min(size(), first + block);
-#pragma omp parallel for schedule(dynamic, 256)
-    for (std::size_t node = first; node < end; ++node) {
-      fresh[node - first].reset();
-      if (!solved_[node]) continue;
-      if (pass == 1 || std::any_of(edges_.data() + first_edge_[node], edges_.data() + first_edge_[node + 1], is_news))
-        fresh[node - first] = after_duck_moves(boards_[node], values(node));
-    }
-    for (std::size_t node = first; node < end; ++node) {
-      const std::optional<Values>& values = fresh[node - first];
-      if (!values || !store(node, *values)) continue;
-      changed_in_pass_[node] = static_cast<std::int16_t>(pass);
-      any = true;
-    }
+  for (std::size_t node = size(); node-- > 0;) {
+    bool news = first;
+    for (const Edge edge : edges_of(node)) news |= changed_[edge.target] != 0;
+    const bool changed = news && solved_[node] && store(node, values(node));
+    changed_[node] = changed ? 1 : 0;
+    any |= changed;
   }
   return any;
 }
 
 void Solver::solve(std::span<const Board> roots) {
+  edges_.reserve(24 * roots.size());  // growing would take three times the memory
   for (const Board& root : roots) node_of(root);
   std::vector<Successor> scratch;
   for (std::size_t node = 0; node < size(); ++node) expand(node, scratch);
-  changed_in_pass_.resize(size());
-  int pass = 1;
-  while (sweep(pass)) ++pass;
+  changed_.resize(size());
+  for (bool first = true; sweep(first);) first = false;
 }
 
 }  // namespace slow

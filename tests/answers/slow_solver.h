@@ -1,9 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <span>
+#include <unordered_map>
 
 #include "slow_rules.h"
 
@@ -42,26 +42,40 @@ class Solver {
     std::uint32_t resets : 1;
   };
 
+  // A node's value once the opponent has moved the Duck. That goes to the worst square, unless it has to leave it.
+  struct Inflicted {
+    Value worst = 0;
+    Value next_worst = 0;
+    std::int16_t worst_square = 0;
+    bool operator==(const Inflicted&) const = default;
+  };
+
+  static Inflicted after_duck_moves(const Board& board, Values values);
   std::uint32_t node_of(const Board& board);
   void expand(std::size_t node, std::vector<Successor>& scratch);
-  Values after_duck_moves(const Board& board, const Values& values) const;
+  Value orthodox_value(std::size_t node) const;
+  Values duck_values(std::size_t node) const;
+  Value one_ply_earlier(Value value, bool resets) const;
   bool store(std::size_t node, const Values& values);
-  bool sweep(int pass);
-  int first_lane() const { return rules_.duck() ? 0 : no_duck; }
-  std::size_t lanes() const { return rules_.duck() ? Values().size() : 1; }
+  bool sweep(bool first);
+  std::span<const Edge> edges_of(std::size_t node) const {
+    return {edges_.data() + first_edge_[node], edges_.data() + first_edge_[node + 1]};
+  }
 
   Rules rules_;
   Count count_;
   Given given_;
-  std::map<std::uint64_t, std::vector<std::uint32_t>> nodes_;  // by men and en passant right, then by squares
+  // By men and en passant right, then by squares.
+  using Nodes = std::unordered_map<std::uint64_t, std::vector<std::uint32_t>>;
+  Nodes nodes_;
+  Nodes::value_type* last_men_ = nullptr;
   std::vector<Board> boards_;
   std::vector<bool> solved_;
   std::vector<std::size_t> first_edge_{0};
   std::vector<Edge> edges_;
   std::vector<std::uint64_t> must_be_empty_;  // by edge, under Duck rules
-  // Each node's value once the opponent has moved the Duck, by the square that the Duck leaves.
-  std::vector<Value> inflicted_;
-  std::vector<std::int16_t> changed_in_pass_;
+  std::vector<Inflicted> inflicted_;
+  std::vector<std::uint8_t> changed_;  // at the node's last visit
 };
 
 }  // namespace slow

@@ -2,12 +2,13 @@
 
 #include <gtest/gtest.h>
 
+#include <bit>
 #include <cstdlib>
 
 #include "../support/tables.h"
 #include "../support/temp_dir.h"
 #include "chess/fen.h"
-#include "probe/best_moves.h"
+#include "probe/value.h"
 
 namespace ducktb::testing {
 namespace {
@@ -68,46 +69,78 @@ std::vector<slow::Board> roots_of(const Ending& ending, const slow::Rules& rules
   return boards;
 }
 
+// The tables' entries, each probed once though many moves lead to it.
+class RememberedEntries final : public EntrySource {
+ public:
+  RememberedEntries(const Tablebase& tables, std::size_t positions)
+      : tables_(tables), slots_(std::bit_ceil(std::min<std::size_t>(4 * positions, 1 << 23))) {}
+
+  Entry stored_entry(const Position& position) const override {
+    std::uint64_t men = position.to_move;
+    std::uint64_t squares = 0;
+    for (const Man& man : position.men()) {
+      men = men << 8 | static_cast<unsigned>(man.kind) << 1 | man.color;
+      squares = squares << 6 | man.square;
+    }
+    // Neighbouring positions have neighbouring slots.
+    Slot& slot = slots_[((men * 0x9e3779b97f4a7c15 >> 40) + squares) & (slots_.size() - 1)];
+    if (const std::uint64_t key = men << 24 | squares; slot.key != key) slot = {key, tables_.stored_entry(position)};
+    return slot.entry;
+  }
+
+ private:
+  struct Slot {
+    std::uint64_t key = 0;
+    Entry entry;
+  };
+  const Tablebase& tables_;
+  mutable std::vector<Slot> slots_;
+};
+
 // Tables with as many men, which promotions lead to, are taken from the product: they have tests of their own.
 // All smaller ones are solved here too.
-slow::Solver::Given promotions_from(const Tablebase& tables, const std::string& men) {
-  return [&tables, men](const slow::Board& board) -> std::optional<slow::Values> {
+slow::Solver::Given promotions_from(const Evaluator& evaluator, const std::string& men) {
+  return [&evaluator, men](const slow::Board& board) -> std::optional<slow::Values> {
     bool promoted = false;
     for (std::size_t man = 0; man < men.size(); ++man) {
       if (board.pieces[man].letter == 0) return std::nullopt;
       promoted |= board.pieces[man].letter != men[man];
     }
     if (!promoted) return std::nullopt;
-    const Merge merged = tables.evaluator().merge(position_of(board));
+    const Merge merged = evaluator.merge(position_of(board));
     slow::Values values{};
     for (Square duck = 0; duck <= no_square; ++duck) values[duck] = slow_value(merged.at(duck));
     return values;
   };
 }
 
-// Returns a position that differs, if there is one. `probe` gives value_of, which is asked for one Duck square, or in
-// a long run of up to three men for each; the merge that it rests on is asked for all of them.
+// Returns a position that differs, if there is one. The merge is asked for every Duck square, and so is the probing
+// path. That is value_of, taken apart so that it merges once and not for each square; now and then it is asked whole.
 std::string compare_node(const Tablebase& tables, const Evaluator& evaluator, const slow::Solver& solver,
                          std::size_t node) {
-  static const bool every_square = long_run();
-  const bool swap_colours = node % 3 == 0;
-  Position position = position_of(solver.board(node), swap_colours);
+  const bool swap_colours = node / 61 % 3 == 0;  // in runs, which read neighbouring entries
+  const Position men = position_of(solver.board(node), swap_colours);
   const slow::Values expected = solver.values(node);
-  const Merge merged = evaluator.merge(position);
+  const Merge merged = evaluator.merge(men);
+  Position with_duck = men;
+  if (const auto duck = static_cast<Square>(node % 64); contains(merged.empty(), duck)) with_duck.duck = duck;
+  DuckValues probed(tables, with_duck);
+  const Metric metric = tables.metric();
+  Position position = men;
   slow::Value worst = expected[slow::no_duck];
-  for (Square duck = 0; duck <= no_square; ++duck) {
+  for (Square duck = tables.variant().has_duck() ? 0 : no_square; duck <= no_square; ++duck) {
     if (duck != no_square && !contains(merged.empty(), duck)) continue;
     position.duck = duck;
     const slow::Value value = expected[swap_colours && duck != no_square ? 63 - duck : duck];
-    const bool probed = (every_square && position.size < 4) || static_cast<Square>(node % 65) == duck;
-    if (slow_value(merged.at(duck)) != value || (probed && slow_value(value_of(tables, position)) != value))
+    const Score score = merged.at(duck);
+    if (slow_value(score) != value || heeding_clock(metric, position, probed.at(duck)) != score ||
+        (node % 17 == 0 && duck == with_duck.duck && value_of(tables, position) != score))
       return to_fen(position) + " should be " + std::to_string(value);
     worst = std::min(worst, value);
   }
-  position.duck = no_square;
-  const Entry entry = evaluator.entry(position);
+  const Entry entry = evaluator.entry(men);
   if (slow_value(entry.score) == worst && entry == merged.entry()) return {};
-  return to_fen(position) + " has the wrong entry";
+  return to_fen(men) + " has the wrong entry";
 }
 
 class SlowSolver : public ::testing::TestWithParam<Ending> {
@@ -141,7 +174,9 @@ TEST_P(SlowSolver, AgreesOnEveryPositionAndDuckSquare) {
   const slow::Count count = ending.metric == Metric::dtm   ? slow::Count::to_mate
                             : ending.metric == Metric::dtc ? slow::Count::to_conversion
                                                            : slow::Count::to_zeroing;
-  slow::Solver solver(rules_, count, promotions_from(tables, ending.men));
+  const RememberedEntries entries(tables, roots.size());
+  const Evaluator evaluator(variant_, ending.metric, entries);
+  slow::Solver solver(rules_, count, promotions_from(evaluator, ending.men));
   solver.solve(roots);
 
   std::size_t differences = 0;
@@ -149,7 +184,7 @@ TEST_P(SlowSolver, AgreesOnEveryPositionAndDuckSquare) {
   for (std::size_t node = 0; node < solver.size(); ++node) {
     if (!solver.is_solved(node)) continue;
     with_en_passant += solver.board(node).passed >= 0 ? 1 : 0;
-    const std::string difference = compare_node(tables, tables.evaluator(), solver, node);
+    const std::string difference = compare_node(tables, evaluator, solver, node);
     if (!difference.empty() && ++differences <= 5) ADD_FAILURE() << difference;
   }
   EXPECT_EQ(differences, 0) << "of " << solver.size();
