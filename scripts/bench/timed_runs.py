@@ -98,10 +98,12 @@ def run_syzygy(programs: Path, tables: Path, material: str, solving_only: bool) 
     """Solving ends where the generator prints its statistics. `tables` holds its smaller tables."""
     program = programs.resolve() / ("rtbgenp" if "P" in material else "rtbgen")
     environment = {**os.environ, "RTBPATH": ".", "RTBWDIR": ".", "RTBSTATSDIR": "."}
-    began = time.perf_counter()
+    # With -g it ends once it has solved.
+    command = ["stdbuf", "-oL", str(program), "-t", "1", *(["-g"] if solving_only and "P" not in material else [])]
+    began, cpu_before = time.perf_counter(), cpu_of_children()
     solving = 0.0
-    with subprocess.Popen(["stdbuf", "-oL", str(program), "-t", "1", material], cwd=tables, env=environment,
-                          stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([*command, material], cwd=tables, env=environment, stdout=subprocess.PIPE,
+                          text=True) as process:
         assert process.stdout is not None
         # With pawns it solves and compresses one file of the board at a time.
         solving_since: float | None = began
@@ -111,8 +113,6 @@ def run_syzygy(programs: Path, tables: Path, material: str, solving_only: bool) 
             elif solving_since is not None and line.startswith(("#####", "tb_size", "find optimal")):
                 solving += time.perf_counter() - solving_since
                 solving_since = None
-                if solving_only and "P" not in material:
-                    process.terminate()
-    if solving == 0 or (process.returncode != 0 and not solving_only):
+    if solving == 0 or process.returncode != 0:
         sys.exit(f"{program} did not build {material}: are its smaller tables in {tables}?")
-    return Run(time.perf_counter() - began, solving)
+    return Run(time.perf_counter() - began, solving, cpu=cpu_of_children() - cpu_before)
