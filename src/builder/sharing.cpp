@@ -51,7 +51,7 @@ Sharing::Sharing(const Plan& plan, const BuildOptions& options)
 
 // Needs are estimates, so a table must fit with some to spare.
 std::optional<Allotment> Sharing::allot(const Needs& needs, bool is_last) const {
-  const int threads = one_at_a_time_ ? threads_ : busy_threads(needs, threads_);
+  const int threads = one_at_a_time_ ? threads_ : threads_in_company(needs, threads_);
   const std::uint64_t wanted = (needs.memory - needs.common_memory) / 4 * 5;
   const std::uint64_t free = memory_for_tables_ - busy_.memory;
   if (busy_.threads != 0 && (busy_.threads + threads > threads_ || wanted > free)) return std::nullopt;
@@ -65,6 +65,12 @@ void Sharing::take(const Allotment& allotment) {
 
 void Sharing::give_back(const Allotment& allotment) {
   busy_ = {busy_.threads - allotment.threads, busy_.memory - allotment.memory, busy_.disk - allotment.disk};
+}
+
+int threads_in_company(const Needs& needs, int most) {
+  constexpr std::uint64_t entries_a_thread = 128 << 20;
+  const std::uint64_t least = busy_threads(needs, std::min(most, 2));
+  return static_cast<int>(std::clamp<std::uint64_t>(needs.entries / entries_a_thread, least, most));
 }
 
 bool has_work_left(const PlannedTable& table, const BuildOptions& options) {

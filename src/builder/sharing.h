@@ -15,6 +15,10 @@ struct Allotment {
   std::uint64_t disk = 0;
 };
 
+// The threads that a table counts for beside others. It could use many more, but they would often wait for the end of
+// a loop, where now they help another table.
+int threads_in_company(const Needs& needs, int most);
+
 // A finished table may still have to be packed.
 bool has_work_left(const PlannedTable& table, const BuildOptions& options);
 

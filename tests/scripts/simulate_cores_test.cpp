@@ -54,6 +54,12 @@ TEST(SimulateCores, TablesWaitForSmallerOnesAndForMemory) {
   EXPECT_THAT(set_with("1200000000"), ::testing::HasSubstr("3.000 s   50%    2.000 s"));
 }
 
+TEST(SimulateCores, FiveManTablesShareFourCoresButNotTwo) {
+  const std::string second = "phase solving\nserial 1000000000\n";
+  EXPECT_THAT(replay_of("plan KRBvKR 242221056 1\nplan KRNvKR 242221056 1\n", {{"KRBvKR", second}, {"KRNvKR", second}}),
+              ::testing::HasSubstr("2 tables        2.00 s   2.000 s    2.000 s   50%    1.000 s   50%"));
+}
+
 TEST(SimulateCores, ReplaysEveryTableOfARealBuildAndRefusesOneCutShort) {
   const TempDir dir;
   const std::string ducktb = DUCKTB_BINARY_DIR "/ducktb";
