@@ -81,9 +81,9 @@ FoundPositions find_zugzwangs(const Tablebase& tables, const TableFile& table, c
   });
 }
 
-FoundPositions find_fortresses(const Tablebase& tables, const TableFile& table, const Survey& survey,
-                               const ColourGroups& groups, std::span<const std::optional<Color>> winners,
-                               std::size_t wanted) {
+FoundPositions find_fortresses(const Tablebase& tables, const PromotedResults& results, const TableFile& table,
+                               const Survey& survey, const ColourGroups& groups,
+                               std::span<const std::optional<Color>> winners, std::size_t wanted) {
   if (std::ranges::none_of(winners, [](std::optional<Color> winner) { return winner.has_value(); })) return {};
   std::vector<const Candidates*> lists;
   for (const Survey::Leads& leads : survey.leads)
@@ -95,7 +95,7 @@ FoundPositions find_fortresses(const Tablebase& tables, const TableFile& table, 
   const auto examine = [&](const Position& position) -> std::optional<FoundPosition> {
     const Color winner = winners[groups.names().empty() ? 0 : groups.group_of(position)].value_or(white);
     for (const Color to_move : {~winner, winner})
-      if (!is_quiet(tables.variant(), evaluator, with_turn(position, to_move), Score::draw(), ~winner))
+      if (!is_quiet(tables.variant(), results.evaluator(), with_turn(position, to_move), Score::draw(), ~winner))
         return std::nullopt;
     return place_duck(evaluator, with_turn(position, winner),
                       [](Score one, Score other) { return one.is_draw() && other.is_draw(); });

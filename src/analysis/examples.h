@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "analysis/promoted_results.h"
 #include "analysis/survey.h"
 
 namespace ducktb {
@@ -25,8 +26,8 @@ FoundPositions find_zugzwangs(const Tablebase& tables, const TableFile& table, c
                               std::size_t wanted);
 
 // Likewise for positions that are quiet and drawn whoever moves, in those groups of the survey that have a winner.
-FoundPositions find_fortresses(const Tablebase& tables, const TableFile& table, const Survey& survey,
-                               const ColourGroups& groups, std::span<const std::optional<Color>> winners,
-                               std::size_t wanted);
+FoundPositions find_fortresses(const Tablebase& tables, const PromotedResults& results, const TableFile& table,
+                               const Survey& survey, const ColourGroups& groups,
+                               std::span<const std::optional<Color>> winners, std::size_t wanted);
 
 }  // namespace ducktb

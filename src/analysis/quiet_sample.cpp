@@ -22,27 +22,48 @@ Position draw_position(const Variant& variant, const Layout& layout, Color to_mo
 
 }  // namespace
 
-std::vector<SampledPosition> sample_positions(const Tablebase& tables, const TableFile& table, std::uint64_t size,
-                                              std::uint64_t seed) {
+QuietSample::QuietSample(const Tablebase& tables, const TableFile& table, std::uint64_t size, std::uint64_t seed)
+    : tables_(tables), table_(table), positions_(2 * size) {
   std::mt19937_64 random(seed);
-  std::vector<SampledPosition> sample(2 * size);
-  for (std::size_t item = 0; item < sample.size(); ++item)
-    sample[item].position = draw_position(tables.variant(), table.layout(), item % 2 == 0 ? white : black, random);
+  Color to_move = black;
+  for (SampledPosition& drawn : positions_) {
+    to_move = ~to_move;
+    drawn.position = draw_position(tables.variant(), table.layout(), to_move, random);
+    drawn.location = table.layout().locate(drawn.position);
+  }
+  std::ranges::sort(positions_, {},
+                    [](const SampledPosition& drawn) { return drawn.location.value_or(Location{}).index; });
+}
 
-  const std::optional<Color> underdog = underdog_of(table.info().statistics);
-  const Evaluator evaluator = tables.evaluator();
-  // Neighbours in the index need the same chunks.
-  std::vector<std::pair<Index, SampledPosition*>> order;
-  order.reserve(sample.size());
-  for (SampledPosition& drawn : sample)
-    order.emplace_back(table.layout().locate(drawn.position).value_or(Location{}).index, &drawn);
-  std::ranges::sort(order);
-  parallel_for(order.size(), [&](std::size_t task) {
-    SampledPosition& drawn = *order[task].second;
-    drawn.score = tables.stored_entry(drawn.position).score;
-    drawn.quiet = is_quiet(tables.variant(), evaluator, drawn.position, drawn.score, underdog);
+Index QuietSample::chunk_of(const SampledPosition& drawn) const {
+  return drawn.location.value_or(Location{}).index >> table_.layout().chunk_bits();
+}
+
+void QuietSample::offer(Index number, const Chunk& chunk) {
+  const auto chunk_number = [this](const SampledPosition& drawn) { return chunk_of(drawn); };
+  for (SampledPosition& drawn : std::ranges::equal_range(positions_, number, {}, chunk_number))
+    if (drawn.location) drawn.score = chunk[drawn.location->index % table_.layout().chunk_entries()].score;
+}
+
+// A dense chunk serves once, so it is kept out of the cache. Other kinds give single entries more cheaply.
+void QuietSample::read_scores() {
+  std::vector<Index> numbers;
+  for (const SampledPosition& drawn : positions_)
+    if (drawn.location && !drawn.score && table_.kind() == TableKind::dense) numbers.push_back(chunk_of(drawn));
+  numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
+  parallel_for(numbers.size(),
+               [&](std::size_t task) { offer(numbers[task], tables_.read_chunk(table_, numbers[task])); });
+}
+
+const std::vector<SampledPosition>& QuietSample::search(const Evaluator& evaluator) {
+  read_scores();
+  const std::optional<Color> underdog = underdog_of(table_.info().statistics);
+  parallel_for(positions_.size(), [&](std::size_t task) {
+    SampledPosition& drawn = positions_[task];
+    if (!drawn.score) drawn.score = tables_.stored_entry(drawn.position).score;
+    drawn.quiet = is_quiet(tables_.variant(), evaluator, drawn.position, *drawn.score, underdog);
   });
-  return sample;
+  return positions_;
 }
 
 }  // namespace ducktb

@@ -5,6 +5,7 @@
 
 #include "analysis/colour_groups.h"
 #include "analysis/examples.h"
+#include "analysis/promoted_results.h"
 #include "analysis/quiet_sample.h"
 #include "base/units.h"
 #include "chess/fen.h"
@@ -22,7 +23,9 @@ class Reporter {
         table_(tables.table(material)),
         layout_(table_.layout()),
         swapped_(material != layout_.material()),
-        groups_(tables.variant(), layout_, swapped_) {
+        groups_(tables.variant(), layout_, swapped_),
+        sample_(tables, table_, options.sample, options.seed),
+        results_(tables, material.men()) {
     report_.material = material;
     report_.rules = tables.variant().rules;
     report_.metric = tables.metric();
@@ -45,8 +48,8 @@ class Reporter {
   }
 
   TableReport run() {
+    const Survey survey = survey_table(tables_, table_, groups_, options_, sample_);
     sample_whole();
-    const Survey survey = survey_table(tables_, table_, groups_, options_.seed);
     report_.part_read = survey.part_read;
     for (const Color side : {white, black}) count_side(side, survey.sides[side]);
     for (Group& group : report_.by_colour) group.verdict = verdict_on(group.telling());
@@ -74,10 +77,10 @@ class Reporter {
   }
 
   void count_sample() {
-    for (const SampledPosition& drawn : sample_positions(tables_, table_, options_.sample, options_.seed)) {
+    for (const SampledPosition& drawn : sample_.search(results_.evaluator())) {
       const auto count_in = [&](Group& group) {
-        group.sampled[turned(drawn.position.to_move)].add(drawn.score);
-        if (drawn.quiet) group.quiet[turned(drawn.position.to_move)].add(drawn.score);
+        group.sampled[turned(drawn.position.to_move)].add(*drawn.score);
+        if (drawn.quiet) group.quiet[turned(drawn.position.to_move)].add(*drawn.score);
       };
       count_in(report_.whole);
       if (!report_.by_colour.empty()) count_in(report_.by_colour[groups_.group_of(drawn.position)]);
@@ -94,7 +97,8 @@ class Reporter {
     std::vector<std::optional<Color>> winners;
     for (const Group& group : report_.by_colour.empty() ? std::span(&report_.whole, 1) : std::span(report_.by_colour))
       winners.push_back(winner_in(group));
-    report_.fortresses = as_examples(find_fortresses(tables_, table_, survey, groups_, winners, options_.examples));
+    report_.fortresses =
+        as_examples(find_fortresses(tables_, results_, table_, survey, groups_, winners, options_.examples));
   }
 
   Examples as_examples(const FoundPositions& found) const {
@@ -110,6 +114,8 @@ class Reporter {
   const Layout& layout_;
   bool swapped_;
   ColourGroups groups_;
+  QuietSample sample_;
+  PromotedResults results_;
   TableReport report_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,8 +44,9 @@ struct TableReport {
 struct ReportOptions {
   std::uint64_t sample = 2000;
   std::uint64_t seed = 1;
-  std::size_t examples = 4;  // of each kind, at most
-  int threads = 0;           // 0: what the machine allows
+  std::size_t examples = 4;                        // of each kind, at most
+  int threads = 0;                                 // 0: what the machine allows
+  std::optional<int> read_percent = std::nullopt;  // of the table; by default all, unless it is large
 };
 
 // The cache for reports in a process of this much memory, or if that is 0, of what the machine can spare. Tactics with

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <span>
 
 #include "analysis/read_once.h"
 #include "analysis/shuffle.h"
@@ -15,6 +16,7 @@ namespace {
 // Enough for all of a table of five men with every symmetry. A larger one gets estimates, for which less will do.
 constexpr Index most_entries_read_whole = Index{1} << 28;
 constexpr Index entries_for_an_estimate = Index{1} << 26;
+constexpr Index least_chunks_for_an_estimate = 32;  // of each side
 constexpr std::size_t most_candidates = 1 << 17;
 
 // A run of 64 entries, and its lanes by result.
@@ -108,16 +110,27 @@ class ChunkSurvey {
     }
   }
 
+  // An odd stride meets every offset, and keeps the examples from crowding into the corner a1.
   Candidates candidates_in(const std::vector<Bitboard>& runs, std::size_t most) const {
+    constexpr std::uint32_t stride = 20251;
+    constexpr std::uint32_t inverse_stride = 526611219U;
+    static_assert(stride * inverse_stride == 1);
+    const Index mask = layout_.chunk_entries() - 1;
+    const auto offset_at = [&](Index place) { return (place + number_ + 1) * stride & mask; };
     std::size_t all = 0;
     for (const Bitboard lanes : runs) all += count(lanes);
-    Candidates found{{}, all <= most};
-    for (Index place = 0; found.indices.size() < std::min(all, most); ++place) {
-      // An odd stride meets every offset, and keeps the examples from crowding into the corner a1.
-      const Index offset = (place + number_ + 1) * 20251 & (layout_.chunk_entries() - 1);
-      if (contains(runs[offset / 64], static_cast<Square>(offset % 64)))
-        found.indices.push_back(number_ << layout_.chunk_bits() | offset);
+    std::vector<Index> places;
+    if (all <= 16 * most) {  // then the walk would be long
+      for (std::size_t run = 0; run < runs.size(); ++run)
+        for (const Square lane : SquaresOf(runs[run]))
+          places.push_back(((64 * run + lane) * inverse_stride - number_ - 1) & mask);
+      std::ranges::sort(places);
     }
+    for (Index place = 0; places.size() < std::min(all, most); ++place)
+      if (contains(runs[offset_at(place) / 64], static_cast<Square>(offset_at(place) % 64))) places.push_back(place);
+    Candidates found{{}, all <= most};
+    for (const Index place : std::span(places).first(std::min(all, most)))
+      found.indices.push_back(number_ << layout_.chunk_bits() | offset_at(place));
     return found;
   }
 
@@ -130,12 +143,14 @@ class ChunkSurvey {
 
 }  // namespace
 
-Survey survey_table(const Tablebase& tables, const TableFile& table, const ColourGroups& groups, std::uint64_t seed) {
+Survey survey_table(const Tablebase& tables, const TableFile& table, const ColourGroups& groups,
+                    const ReportOptions& options, QuietSample& sample) {
   const Layout& layout = table.layout();
   const Index per_side = layout.chunks() / 2;
-  const Shuffle seeded(per_side, seed);
-  const Index chunks =
-      layout.size() <= most_entries_read_whole ? per_side : entries_for_an_estimate / 2 >> layout.chunk_bits();
+  const Shuffle seeded(per_side, options.seed);
+  const Index usual = layout.size() <= most_entries_read_whole ? layout.size() : entries_for_an_estimate;
+  const Index entries = options.read_percent ? layout.size() * *options.read_percent / 100 : usual;
+  const Index chunks = std::max(std::min(per_side, least_chunks_for_an_estimate), entries / 2 >> layout.chunk_bits());
 
   // White's chunks, with their places in the seeded order.
   std::vector<std::pair<Index, Index>> tasks;
@@ -152,8 +167,12 @@ Survey survey_table(const Tablebase& tables, const TableFile& table, const Colou
   parallel_for(tasks.size(), [&](std::size_t task) {
     const auto [number, place] = tasks[task];
     ChunkSurvey part(layout, groups, number);
-    part.read(*read_once(tables, table, number), *read_once(tables, table, number + per_side));
-    survey.leads[place] = part.leads(most_candidates / chunks);
+    const std::shared_ptr<const Chunk> whites = read_once(tables, table, number);
+    const std::shared_ptr<const Chunk> blacks = read_once(tables, table, number + per_side);
+    part.read(*whites, *blacks);
+    sample.offer(number, *whites);
+    sample.offer(number + per_side, *blacks);
+    survey.leads[place] = part.leads(std::max<std::size_t>(1, most_candidates / chunks));
     const std::lock_guard lock(mutex);
     for (const Color side : {white, black}) {
       survey.sides[side].duck_decides += part.sides[side].duck_decides;

@@ -4,6 +4,8 @@
 
 #include "analysis/colour_groups.h"
 #include "analysis/outcomes.h"
+#include "analysis/quiet_sample.h"
+#include "analysis/report.h"
 #include "probe/tablebase.h"
 
 namespace ducktb {
@@ -33,6 +35,8 @@ struct Survey {
 };
 
 // Reads each chunk once, beside its counterpart with the other side to move; of a large table, a seeded part.
-Survey survey_table(const Tablebase& tables, const TableFile& table, const ColourGroups& groups, std::uint64_t seed);
+// It offers them to the sample.
+Survey survey_table(const Tablebase& tables, const TableFile& table, const ColourGroups& groups,
+                    const ReportOptions& options, QuietSample& sample);
 
 }  // namespace ducktb

@@ -17,6 +17,12 @@ Move plain_move(Square from, Square to, Bitboard path, bool capture) {
   return move;
 }
 
+// Under Duck rules there is no check, so the opponent has the same moves against a queen as against a rook or bishop,
+// whose moves she can copy. They would gain only by being stalemated, and no Duck can do that to a side of three men.
+bool queen_does_as_well(const Position& position, const Move& move) {
+  return (move.promotion == 'R' || move.promotion == 'B') && count(position.occupied(position.to_move)) <= 3;
+}
+
 // NOLINTBEGIN(misc-no-recursion): as deep as the tactic is long
 // One search, from one position.
 class TacticTree {
@@ -84,7 +90,7 @@ class TacticTree {
   // A move does not get its way with the Duck in its path, or on its target's only failure, which it has to leave.
   void try_move(Node& node, const Move& move) {
     const Bitboard open = node.failing & ~move.blockers;
-    if (open == 0 || node.is_settled()) return;
+    if (open == 0 || node.is_settled() || queen_does_as_well(node.position, move)) return;
     const Bitboard reply = failures_after(node.position, move, node.moves, more_than_one(open) ? 0 : open);
     if (reply != 0) node.failing &= move.blockers | (more_than_one(reply) ? 0 : reply);
   }

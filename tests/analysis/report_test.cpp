@@ -5,11 +5,13 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 #include <random>
+#include <set>
 
 #include "../support/run_program.h"
 #include "../support/tables.h"
 #include "analysis/colour_groups.h"
 #include "analysis/evaluation.h"
+#include "analysis/promoted_results.h"
 #include "analysis/tactics.h"
 #include "chess/fen.h"
 #include "probe/best_moves.h"
@@ -92,6 +94,54 @@ TEST(Tactics, SucceedExactlyWhereTheDtcTableSaysWithFourMen) {
       ++outcomes[quick ? 1 : 0];
     }
   }
+}
+
+// The search leaves out promotions to a rook or bishop on the strength of this.
+TEST(Tactics, UnderDuckRulesAQueenDoesAsWellAsARookOrBishopWithFourMen) {
+  const Endings endings(Rules::duck, {"KQvKN", "KRvKN", "KBvKN"});
+  const Layout& layout = endings.tables.table(endings.material("KQvKN")).layout();
+  for (Index index = layout.entries_per_side(); index < layout.size(); index += 53) {
+    std::optional<Position> position = layout.position_at(index);
+    if (!position) continue;
+    const Entry queen = endings.tables.stored_entry(*position).reset();
+    for (const char kind : {'R', 'B'}) {
+      position->slots[2].kind = kind;
+      const Entry other = endings.tables.stored_entry(*position).reset();
+      ASSERT_TRUE(queen.score <= other.score && queen.second <= other.second) << to_fen(*position);
+    }
+  }
+}
+
+TEST(Tactics, SeeTheTablesResultsInOneByteOrTwoWithFourMen) {
+  const Endings endings(Rules::duck, {"KRvKN", "KNvKP"});
+  const PromotedResults results(endings.tables, 4);
+  std::mt19937_64 random(5);
+  for (const char* name : {"KRvKN", "KNvKP"}) {
+    const Layout& layout = endings.tables.table(endings.material(name)).layout();
+    std::set<std::pair<Score, Score>> kinds;
+    for (int trial = 0; trial < 30'000; ++trial) {
+      const std::optional<Position> stored = layout.position_at(random() % layout.size());
+      if (!stored) continue;
+      const Position position = with_colours_swapped(*stored);
+      const Entry entry = endings.tables.stored_entry(position).reset();
+      ASSERT_EQ(results.stored_entry(position).reset(), entry) << to_fen(position);
+      kinds.emplace(entry.score, entry.second);
+    }
+    EXPECT_GE(kinds.size(), 5U) << name;
+  }
+}
+
+TEST(Report, ReadsThePartThatIsAskedForWithFourMen) {
+  const Endings endings(Rules::duck, {"KNvKP"});
+  const auto report = [&](std::optional<int> percent) {
+    return make_report(endings.tables, endings.material("KNvKP"), {.sample = 50, .read_percent = percent});
+  };
+  const TableReport whole = report(std::nullopt);
+  const TableReport half = report(50);
+  EXPECT_EQ(whole.part_read, 1);
+  EXPECT_EQ(half.part_read, 0.5);
+  EXPECT_EQ(half.whole.quiet, whole.whole.quiet);
+  EXPECT_NEAR(static_cast<double>(half.duck_decides[black]) / static_cast<double>(whole.duck_decides[black]), 1, 0.2);
 }
 
 TEST(Report, SeesThroughHangingPiecesWithFourMen) {

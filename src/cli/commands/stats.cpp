@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <optional>
 #include <utility>
 
 #include "analysis/report.h"
@@ -23,6 +24,9 @@ class StatsCommand final : public Command {
         ->transform(number_between(0, 1'000'000'000));
     app.add_option("--examples", examples_, "Zugzwangs and fortresses to list, at most (4)")
         ->transform(number_between(0, 1000));
+    app.add_option("--read", read_percent_,
+                   "Percent of the table read for examples and splits (all, unless it is large)")
+        ->transform(number_between(0, 100));
   }
 
   int run(const Options& options) override {
@@ -50,7 +54,7 @@ class StatsCommand final : public Command {
  private:
   void write_reports(const Tablebase& tables, const std::vector<Material>& materials, const Options& options) {
     const ReportOptions settings{static_cast<std::uint64_t>(sample_), static_cast<std::uint64_t>(seed_),
-                                 static_cast<std::size_t>(examples_), options.threads};
+                                 static_cast<std::size_t>(examples_), options.threads, read_percent_};
     for (const Material& material : materials) {
       const TableReport report = make_report(tables, material, settings);
       if (options.format == Format::text && std::exchange(reported_, true)) write_output("\n");
@@ -77,6 +81,7 @@ class StatsCommand final : public Command {
   int sample_ = static_cast<int>(ReportOptions{}.sample);
   int seed_ = static_cast<int>(ReportOptions{}.seed);
   int examples_ = static_cast<int>(ReportOptions{}.examples);
+  std::optional<int> read_percent_;
 };
 
 }  // namespace
