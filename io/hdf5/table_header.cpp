@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <charconv>
 #include <set>
-#include <sstream>
 
+#include "chess/fen_fields.h"
 #include "io/hdf5/table_labels.h"
 
 namespace ducktb {
@@ -38,13 +38,6 @@ struct RawHeader {
     return checksum_text(checksum_of(bytes));
   }
 };
-
-Words words_in(const std::string& text) {
-  std::istringstream stream(text);
-  Words words;
-  for (std::string word; stream >> word;) words.push_back(word);
-  return words;
-}
 
 std::string describe_axes(const Layout& layout) {
   std::string text = "side";
@@ -169,7 +162,7 @@ TableInfo decode_header(const RawHeader& raw) {
   TableInfo info;
   info.variant.rules = parse_choice(raw, "rules", {Rules::duck, Rules::orthodox});
   info.metric = parse_choice(raw, "metric", {Metric::dtm, Metric::dtc, Metric::dtz});
-  for (const std::string& definition : words_in(raw.texts.at("pieces")))
+  for (const std::string_view definition : words_of(raw.texts.at("pieces"), " "))
     if (!is_builtin(definition.front())) info.variant.pieces.define(definition);
   info.material = Material::parse(info.variant, raw.texts.at("material"));
   if (!info.material.is_canonical()) throw hdf5::Failure("material");
@@ -178,9 +171,9 @@ TableInfo decode_header(const RawHeader& raw) {
   if (score_bytes != Numbers{1} && score_bytes != Numbers{2}) throw hdf5::Failure("score_bytes");
   info.score_bytes = static_cast<int>(score_bytes.front());
   info.statistics = decode_statistics(raw);
-  for (const std::string& source : words_in(raw.texts.at("sources"))) {
+  for (const std::string_view source : words_of(raw.texts.at("sources"), " ")) {
     const std::size_t equals = source.find('=');
-    info.sources[source.substr(0, equals)] = parse_checksum(source.substr(equals + 1));
+    info.sources[std::string(source.substr(0, equals))] = parse_checksum(source.substr(equals + 1));
   }
   info.checksum = parse_checksum(raw.texts.at("checksum"));
   return info;

@@ -15,18 +15,11 @@
 namespace ducktb {
 namespace {
 
+constexpr int fen4_width = 14;
 constexpr int fen4_margin = 3;
 
 [[noreturn]] void refuse_fen4(std::string_view part, std::string_view text, std::string_view reason) {
   throw InputError(fmt::format("the FEN4's {} is {}, {}", part, excerpt(text), reason));
-}
-
-// "h7" is e4.
-std::string square_of_fen4(std::string_view name) {
-  const int file = name[0] - 'a' - fen4_margin;
-  const int rank = parse_count(name.substr(1), fen4_width).value_or(0) - 1 - fen4_margin;
-  if (!on_board(file, rank)) refuse_fen4("en passant square", name, "not one from d4 to k11");
-  return square_name(square_at(file, rank));
 }
 
 // One letter for each of the row's squares: the FEN's for a man or the Duck, 1 if it is empty, x if it is no square.
@@ -71,8 +64,11 @@ std::string en_passant_of_fen4(std::string_view value, bool white_to_move) {
   const std::vector<std::string_view> players = words_of(value, "(),");
   if (players.size() != 4) refuse_fen4("enPassant", value, "not four items");
   std::string field;
-  for (const std::string_view square : words_of(players[white_to_move ? 2 : 0], "'\":"))
-    field += square_of_fen4(square);
+  for (const std::string_view name : words_of(players[white_to_move ? 2 : 0], "'\":")) {
+    const std::optional<Square> square = parse_fen4_square(name);
+    if (!square) refuse_fen4("en passant square", name, "not one from d4 to k11");
+    field += square_name(*square);
+  }
   return field;
 }
 
@@ -107,6 +103,12 @@ std::string castling_of_fen4(std::string_view kingside, std::string_view queensi
 }
 
 }  // namespace
+
+std::optional<Square> parse_fen4_square(std::string_view name) {
+  const int file = name[0] - 'a' - fen4_margin;
+  const int rank = parse_count(name.substr(1), fen4_width).value_or(0) - 1 - fen4_margin;
+  return on_board(file, rank) ? std::optional(square_at(file, rank)) : std::nullopt;
+}
 
 std::string_view find_fen4(std::string_view text) {
   for (std::size_t at = 0; at + 10 <= text.size(); ++at) {

@@ -10,6 +10,7 @@
 namespace ducktb {
 
 constexpr std::string_view start_fen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+constexpr std::string_view spartan_start_fen = "lgkcckwl/hhhhhhhh/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1";
 
 // A draw that a player may ask for.
 enum class Claim : std::uint8_t { none, fifty_moves, repetition };

@@ -56,13 +56,6 @@ std::string san_piece_leg(const Variant& variant, const Position& position, cons
   return san;
 }
 
-void append_wrapped(std::string& text, std::string_view word) {
-  constexpr std::size_t width = 79;
-  const std::size_t column = text.size() - (text.rfind('\n') + 1);
-  if (column > 0) text += column + 1 + word.size() > width ? '\n' : ' ';
-  text += word;
-}
-
 }  // namespace
 
 std::string square_name(Square square) {
@@ -100,13 +93,22 @@ std::string pgn_san(const Variant& variant, const Position& start, const Positio
   return to_san(variant, position, turn);
 }
 
+std::string move_number_label(const Position& position) {
+  return fmt::format("{}{}", position.move_number, position.to_move == white ? "." : "...");
+}
+
+void append_wrapped(std::string& text, std::string_view word) {
+  constexpr std::size_t width = 79;
+  const std::size_t column = text.size() - (text.rfind('\n') + 1);
+  if (column > 0) text += column + 1 + word.size() > width && !is_one_of(word[0], "[%") ? '\n' : ' ';
+  text += word;
+}
+
 std::string to_pgn(const Variant& variant, const Position& start, std::span<const Turn> turns) {
   std::string moves;
   Position position = start;
   for (const Turn& turn : turns) {
-    std::string number;
-    if (position.to_move == white || moves.empty())
-      number = fmt::format("{}{} ", position.move_number, position.to_move == white ? "." : "...");
+    const std::string number = position.to_move == white || moves.empty() ? move_number_label(position) + ' ' : "";
     append_wrapped(moves, number + pgn_san(variant, start, position, turn));
     position = play(variant, position, turn);
   }

@@ -43,6 +43,10 @@ std::string_view pgn_variant(const Variant& variant, const Position& start);
 // A turn of such a game. Fairy-Stockfish, which knows no check in Spartan Chess, would refuse + and # there.
 std::string pgn_san(const Variant& variant, const Position& start, const Position& position, const Turn& turn);
 
+// "12." or "12...".
+std::string move_number_label(const Position& position);
+// Adds a word to PGN's short lines. None begins with '[' or '%', which a reader may take for a tag or an escape.
+void append_wrapped(std::string& text, std::string_view word);
 // A whole game, with its Variant, FEN and Result tags.
 std::string to_pgn(const Variant& variant, const Position& start, std::span<const Turn> turns);
 

@@ -57,6 +57,11 @@ Variant Options::variant_with_table_pieces() const {
 
 std::size_t Options::cache_bytes() const { return memory == 0 ? Tablebase::default_cache_bytes : memory / 2; }
 
+void Options::report_no_tables() const {
+  throw MissingTable(fmt::format("{} has no {} tables for {} rules: check --dir, --rules and --metric", dir.string(),
+                                 name_of(metric), name_of(variant.rules)));
+}
+
 BuildOptions Options::build_options() const {
   BuildOptions build;
   build.dir = dir;

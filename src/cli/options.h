@@ -31,6 +31,7 @@ struct Options {
   // The size of a chunk cache that keeps within --memory.
   std::size_t cache_bytes() const;
   BuildOptions build_options() const;
+  [[noreturn]] void report_no_tables() const;
 };
 
 }  // namespace ducktb

@@ -195,9 +195,7 @@ std::vector<Selection> TableSet::select_or_all(const Options& options) const {
   if (!empty()) return select(options);
   SelectionMaker maker(options, max_pawns_);
   const std::vector<Material> present = Tablebase({options.dir}, maker.folder_variant(), options.metric).materials();
-  if (present.empty())
-    throw MissingTable(fmt::format("{} has no {} tables for {} rules: check --dir, --rules and --metric",
-                                   options.dir.string(), name_of(options.metric), name_of(options.variant.rules)));
+  if (present.empty()) options.report_no_tables();
   maker.add_many(present);
   return maker.finish();
 }

@@ -13,7 +13,7 @@ NamedVariant find_variant(std::string_view name, char piece) {
   const std::string lower = lower_case(name);
   if (lower == "duck") return {Rules::duck, chess_start};
   if (lower == "normal" || lower == "chess") return {Rules::orthodox, chess_start};
-  if (lower == "spartan") return {Rules::orthodox, "lgkcckwl/hhhhhhhh/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1"};
+  if (lower == "spartan") return {Rules::orthodox, std::string(spartan_start_fen)};
   if (lower != "egt-d")
     throw InputError(fmt::format("{} is not a variant; use duck, normal, spartan or egt-D", excerpt(name)));
   if (piece == 'P') return {Rules::duck, "4k3/8/8/8/8/8/3P4/4K3 w - - 0 1", true};

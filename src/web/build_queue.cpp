@@ -7,17 +7,6 @@
 
 namespace ducktb::web {
 
-BuildQueue::BuildQueue() : worker_([this] { work(); }) {}
-
-BuildQueue::~BuildQueue() {
-  {
-    const std::lock_guard lock(mutex_);
-    stop_ = true;
-  }
-  wake_.notify_all();
-  worker_.join();
-}
-
 void BuildQueue::request(const Material& material, const BuildOptions& options) {
   if (material.men() > most_men)
     throw InputError(
@@ -38,11 +27,9 @@ BuildStatus BuildQueue::status(const Material& material, const BuildOptions& opt
   return found == statuses_.end() ? BuildStatus{} : found->second;
 }
 
-void BuildQueue::work() {
+void BuildQueue::work(const std::stop_token& ending) {
   std::unique_lock lock(mutex_);
-  while (true) {
-    wake_.wait(lock, [this] { return stop_ || !waiting_.empty(); });
-    if (stop_) return;
+  while (wake_.wait(lock, ending, [this] { return !waiting_.empty(); }) && !stop_) {
     const Job job = std::move(waiting_.front());
     waiting_.pop_front();
     current_ = &statuses_[key_of(job.material, job.options)];

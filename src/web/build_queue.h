@@ -35,8 +35,7 @@ class BuildQueue final : private BuildObserver {
   static constexpr int most_men = 4;
   static constexpr std::size_t most_waiting = 8;
 
-  BuildQueue();
-  ~BuildQueue() override;
+  ~BuildQueue() override { stop_ = true; }
 
   // Asking again while it waits or builds changes nothing. Throws InputError for a larger table, or Busy.
   void request(const Material& material, const BuildOptions& options);
@@ -52,19 +51,19 @@ class BuildQueue final : private BuildObserver {
   static Key key_of(const Material& material, const BuildOptions& options) {
     return {options.variant.rules, options.metric, material.canonical()};
   }
-  void work();
+  void work(const std::stop_token& ending);
   std::string build(const Job& job);
   void on_start(const Material& material, std::size_t tables_left) override;
   void on_progress(const Material& material, const Progress& progress) override;
   void on_finish(const BuildResult& result) override;
 
   mutable std::mutex mutex_;
-  std::condition_variable wake_;
+  std::condition_variable_any wake_;
   std::deque<Job> waiting_;
   std::map<Key, BuildStatus> statuses_;  // bounded, since there are only so many materials of four men
   BuildStatus* current_ = nullptr;
   std::atomic<bool> stop_ = false;
-  std::thread worker_;
+  std::jthread worker_{[this](const std::stop_token& ending) { work(ending); }};
 };
 
 }  // namespace ducktb::web

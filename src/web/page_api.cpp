@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 #include "base/error.h"
 #include "chess/fen.h"
+#include "chess/fen_fields.h"
 #include "chess/notation.h"
 #include "web/natural_play.h"
 #include "web/page_json.h"
@@ -45,11 +45,8 @@ json choice_json(const Variant& variant, const Position& position, const Natural
 }  // namespace
 
 Game replay(const Variant& variant, const Position& start, std::string_view moves) {
-  std::string spaced(moves);
-  std::ranges::replace(spaced, '_', ' ');
-  std::istringstream words(spaced);
   Game game(variant, start);
-  for (std::string word; words >> word;) game.play(word);
+  for (const std::string_view word : words_of(moves, " _\t\r\n")) game.play(word);
   return game;
 }
 

@@ -94,26 +94,13 @@ std::string move_section(const GameReview& review) {
   return text + ' ' + review.result;
 }
 
-// No line begins with '[' or '%', which a reader may take for a tag or an escape.
-std::string in_short_lines(std::string_view text) {
-  constexpr std::size_t longest_line = 79;
-  std::string lines;
-  std::size_t line_start = 0;
-  for (const std::string_view word : words_of(text, " ")) {
-    if (!lines.empty()) {
-      const bool breaks = lines.size() - line_start + 1 + word.size() > longest_line && !is_one_of(word[0], "[%");
-      lines += breaks ? '\n' : ' ';
-      if (breaks) line_start = lines.size();
-    }
-    lines += word;
-  }
-  return lines;
-}
-
 }  // namespace
 
 std::string review_as_pgn(const GameReview& review) {
-  return tag_section(review) + '\n' + in_short_lines(move_section(review)) + '\n';
+  const std::string moves = move_section(review);
+  std::string text = tag_section(review) + '\n';
+  for (const std::string_view word : words_of(moves, " ")) append_wrapped(text, word);
+  return text + '\n';
 }
 
 }  // namespace ducktb

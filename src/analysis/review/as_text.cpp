@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "analysis/review/replay.h"
 #include "analysis/review/review.h"
 #include "chess/fen.h"
 #include "chess/notation.h"

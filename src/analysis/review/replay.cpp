@@ -17,7 +17,6 @@ namespace ducktb {
 namespace {
 
 constexpr std::string_view theta = "\u0398";
-constexpr std::string_view spartan_start_fen = "lgkcckwl/hhhhhhhh/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1";
 
 // "From Position" is "fromposition".
 std::string variant_tag_of(const WrittenGame& written) {
@@ -33,15 +32,13 @@ bool any_move_has(const WrittenGame& written, std::string_view sign) {
 
 // "Ni9xBj7" is "Nf6xg4", and "d9-k6" is "a6-h3". Empty if a square is off the board.
 std::optional<std::string> on_our_board(std::string_view leg) {
-  constexpr int margin = (fen4_width - 8) / 2;
   std::string ours;
   while (!leg.empty()) {
     const std::size_t end = std::min(leg.size(), leg.find_first_not_of("0123456789", 1));
     if (is_lower(leg[0]) && end > 1) {
-      const int file = leg[0] - 'a' - margin;
-      const int rank = parse_count(leg.substr(1, end - 1), fen4_width).value_or(0) - 1 - margin;
-      if (!on_board(file, rank)) return std::nullopt;
-      ours += square_name(square_at(file, rank));
+      const std::optional<Square> square = parse_fen4_square(leg.substr(0, end));
+      if (!square) return std::nullopt;
+      ours += square_name(*square);
     } else if (!(ours.ends_with('x') && is_upper(leg[0])) && leg[0] != '&') {
       ours += leg.substr(0, end);
     }
@@ -102,7 +99,7 @@ Rules rules_of(const WrittenGame& written, Rules if_no_sign) {
 }
 
 Position start_of(const Variant& variant, const WrittenGame& written) {
-  if (written.tags.empty() && !written.moves.empty() && std::ranges::count(written.moves[0].text, '/') >= 7)
+  if (written.tags.empty() && !written.moves.empty() && looks_like_board(written.moves[0].text))
     throw InputError(R"(this is a position, not a game: probe it, or put it in a tag, as in [FEN "..."])");
   const std::string_view fen = trimmed(written.tag("fen").value_or(written.tag("startfen4").value_or("")));
   if (!fen.empty() && fen != "2PC") return parse_game_fen(variant, fen);
@@ -133,10 +130,6 @@ Replayed replay(const WrittenGame& written, Game& game) {
     }
   }
   return {written.error, written.line, gave_up};
-}
-
-std::string move_number_label(const Position& position) {
-  return fmt::format("{}{}", position.move_number, position.to_move == white ? "." : "...");
 }
 
 }  // namespace ducktb

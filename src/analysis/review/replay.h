@@ -29,7 +29,4 @@ struct Replayed {
 // Plays the moves up to the first that is illegal.
 Replayed replay(const WrittenGame& written, Game& game);
 
-// "12." or "12...".
-std::string move_number_label(const Position& position);
-
 }  // namespace ducktb

@@ -68,7 +68,7 @@ std::string build_results_as_json(std::span<const BuildResult> results, const Bu
   const nlohmann::ordered_json report{
       {"rules", name_of(options.variant.rules)}, {"metric", name_of(options.metric)},    {"threads", options.threads},
       {"memory_budget", options.memory},         {"peak_memory", peak_resident_bytes()}, {"tables", tables}};
-  return report.dump(2) + '\n';
+  return json_text(report, 2);
 }
 
 class BuildCommand final : public Command {

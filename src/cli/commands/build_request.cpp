@@ -17,8 +17,7 @@ void BuildRequest::declare(CLI::App& app) {
   app.add_option("--progress", progress_, "The form of the progress on standard error (default: text)")
       ->transform(one_of<ProgressForm>({{"text", ProgressForm::text}, {"json", ProgressForm::json}}));
   app.add_flag("--replace", replace_bad_, "Build anew over a damaged or foreign file");
-  app.add_option("--trace", trace_, "Record the time of each task of the plan's last table")
-      ->transform(some_path("FILE"));
+  app.add_option("--trace", trace_, "Record the time of each task of each table")->transform(some_path("FILE"));
 }
 
 BuildRequest::Order BuildRequest::order(const Options& options) const {

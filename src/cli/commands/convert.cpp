@@ -45,7 +45,7 @@ class ConversionReport {
   }
 
   void finish() const {
-    if (format_ == Format::json) write_output(nlohmann::ordered_json{{"tables", tables_}}.dump(2) + '\n');
+    if (format_ == Format::json) write_output(json_text(nlohmann::ordered_json{{"tables", tables_}}, 2));
   }
 
  private:

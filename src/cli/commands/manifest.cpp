@@ -51,7 +51,7 @@ class ManifestCommand final : public Command {
                       {"longest_win_w", for_white},
                       {"longest_win_b", for_black}});
     }
-    write_output(options.format == Format::json ? nlohmann::ordered_json{{"tables", rows}}.dump(2) + '\n' : text);
+    write_output(options.format == Format::json ? json_text(nlohmann::ordered_json{{"tables", rows}}, 2) : text);
     return exit_done;
   }
 

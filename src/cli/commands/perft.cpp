@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -26,8 +27,7 @@ class PerftCommand final : public Command {
 
   int run(const Options& options) override {
     const int depth = read_depth(options.variant.rules);
-    std::string fen;
-    for (std::size_t word = 0; word + 1 < words_.size(); ++word) fen += words_[word] + ' ';
+    const std::string fen = fmt::to_string(fmt::join(words_.begin(), words_.end() - 1, " "));
     const Variant variant = options.variant_with_table_pieces();
     const Position position = parse_game_fen(variant, fen_in_line(fen));
     write_output(fmt::format("{}\n", depth == 0 ? 1 : count_by_move(variant, position, depth, options.format)));

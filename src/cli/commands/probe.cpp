@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -150,10 +151,8 @@ class ProbeCommand final : public Command {
       return Prober(options, request_, may_build_).probe_batch() ? exit_done : exit_failure;
     if (std::ranges::count_if(words_, looks_like_board) > 1)
       throw InputError("probe takes one FEN; give several on standard input, one a line");
-    std::string fen;
-    for (const std::string& word : words_) fen += word + ' ';
     request_.full = true;
-    Prober(options, request_, may_build_).probe_one(fen);
+    Prober(options, request_, may_build_).probe_one(fmt::to_string(fmt::join(words_, " ")));
     return exit_done;
   }
 

@@ -86,7 +86,7 @@ std::string verification_json(const Material& material, const Verification& resu
                                     {"wrong_entries", result.wrong_entries},
                                     {"first_wrong", wrong},
                                     {"problems", result.problems}};
-  return json.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+  return json_text(json);
 }
 
 bool write_verification(const Material& material, const Verification& result, const Options& options) {

@@ -40,12 +40,10 @@ std::string match_tsv(const Tablebase& tables, const Match& match) {
 std::string match_json(const Tablebase& tables, const Match& match) {
   using Json = nlohmann::ordered_json;
   const std::optional<RatedTurn> best = best_turn(tables, match.position);
-  Json json;
-  json["fen"] = to_fen(match.position);
-  json["result"] = result_name(match.score);
-  json["plies"] = has_plies(tables, match.score) ? Json(match.score.plies()) : Json();
-  json["best_move"] = best ? Json(to_uci(best->turn)) : Json();
-  return json.dump() + '\n';
+  return json_text(Json{{"fen", to_fen(match.position)},
+                        {"result", result_name(match.score)},
+                        {"plies", has_plies(tables, match.score) ? Json(match.score.plies()) : Json()},
+                        {"best_move", best ? Json(to_uci(best->turn)) : Json()}});
 }
 
 // A draw has no line, but the move that holds it may be the point.

@@ -3,6 +3,7 @@
 #include "chess/fen.h"
 #include "chess/notation.h"
 #include "cli/output/probe_report.h"
+#include "cli/output/streams.h"
 #include "probe/verdict.h"
 
 namespace ducktb {
@@ -31,10 +32,6 @@ ProbeJson duck_map_json(const ProbeReport& report) {
   return {{"move", to_uci({report.duck_map.front().turn.move})}, {"squares", squares}};
 }
 
-std::string json_line(const ProbeJson& object) {
-  return object.dump(-1, ' ', false, ProbeJson::error_handler_t::replace) + '\n';
-}
-
 }  // namespace
 
 std::string probe_json(const ProbeReport& report) {
@@ -56,11 +53,11 @@ std::string probe_json(const ProbeReport& report) {
     for (const Turn& turn : *report.line) json["line"].push_back(to_uci(turn));
     json["pgn"] = to_pgn(variant, position, *report.line);
   }
-  return json_line(json);
+  return json_text(json);
 }
 
 std::string probe_error_json(std::string_view input, std::uint64_t line_number, std::string_view reason) {
-  return json_line({{"input", input}, {"result", "error"}, {"error", reason}, {"line_number", line_number}});
+  return json_text(ProbeJson{{"input", input}, {"result", "error"}, {"error", reason}, {"line_number", line_number}});
 }
 
 }  // namespace ducktb
