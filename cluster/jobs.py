@@ -106,6 +106,7 @@ def plan_set(options: argparse.Namespace, ranks: int = 1) -> Plan:
     words = [*options.materials, *given(options, "men", "max-pawns", "dir", "rules", "metric"), *options.passed_on]
     plan = run_plan(options, [*words, *(f"--list={file}" for file in options.list), "--ranks", str(ranks)])
     options.dir, options.rules, options.metric = plan["dir"], plan["rules"], plan["metric"]
+    options.folder = Path(plan["folder"])
     options.logs = (options.logs or Path(options.dir) / "logs").resolve()
     options.shared = given(options, "dir", "rules", "metric") + options.passed_on
     # A bad table holds up only the jobs that need it, and a job's scratch folder may be on its own node.

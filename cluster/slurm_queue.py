@@ -50,7 +50,8 @@ class Ledger:
     """The jobs that were submitted for one folder, rule set and metric. Names alone do not tell folders apart."""
 
     def __init__(self, options: argparse.Namespace) -> None:
-        self.path = Path(options.dir) / "logs" / f"{options.rules}-{options.metric}.jobs"
+        # Beside the tables, since --dir can name their folder in two ways.
+        self.path: Path = options.folder / f".{options.rules}-{options.metric}.jobs"
 
     def record(self, materials: list[str], job: Submitted) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)

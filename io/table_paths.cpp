@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <memory>
-#include <set>
 #include <span>
 
 #include "base/text.h"
+#include "io/posix/shared_folder.h"
 #include "io/table_file.h"
 
 namespace ducktb {
@@ -70,10 +70,13 @@ std::filesystem::path table_folder(const std::filesystem::path& dir, Rules rules
 
 std::filesystem::path table_path(const std::filesystem::path& dir, Rules rules, Metric metric, const Material& material,
                                  TableKind kind) {
-  const std::string file = material.canonical().name() + table_suffix(metric, kind);
+  const std::string name = material.canonical().name();
   const std::filesystem::path folder = table_folder(dir, rules);
-  const bool taken = folder == dir && !may_be_of_rules(dir / file, rules);
-  return (taken ? dir / name_of(rules) : folder) / file;
+  const auto is_free = [&](TableKind each) {
+    return may_be_of_rules(dir / (name + table_suffix(metric, each)), rules);
+  };
+  const bool taken = folder == dir && !std::ranges::all_of(kinds_with_depths, is_free);
+  return (taken ? dir / name_of(rules) : folder) / (name + table_suffix(metric, kind));
 }
 
 std::optional<std::filesystem::path> find_table(const std::filesystem::path& dir, Rules rules, Metric metric,
@@ -88,20 +91,16 @@ std::optional<std::filesystem::path> find_table(const std::filesystem::path& dir
   return std::nullopt;
 }
 
+void await_table(const std::filesystem::path& dir, Rules rules, Metric metric, const Material& material) {
+  for (const TableKind kind : kinds_with_depths)
+    if (await_name(table_path(dir, rules, metric, material, kind))) return;
+}
+
 std::vector<ListedTable> tables_in(const std::filesystem::path& folder) {
   std::vector<ListedTable> tables;
   for (const std::string& file : names_in(folder))
     if (std::optional<ListedTable> table = listed_as_table(folder, file)) tables.push_back(std::move(*table));
   return tables;
-}
-
-std::vector<std::string> table_names(const std::filesystem::path& dir, Rules rules, Metric metric) {
-  std::set<std::string> names;
-  for (const ListedTable& table : tables_in(dir / name_of(rules)))
-    if (table.metric == metric) names.insert(table.name);
-  for (const ListedTable& table : tables_in(dir))
-    if (table.metric == metric && may_be_of_rules(table.path, rules)) names.insert(table.name);
-  return {names.begin(), names.end()};
 }
 
 }  // namespace ducktb

@@ -32,6 +32,9 @@ std::filesystem::path table_path(const std::filesystem::path& dir, Rules rules, 
 std::optional<std::filesystem::path> find_table(const std::filesystem::path& dir, Rules rules, Metric metric,
                                                 const Material& material);
 
+// Waits until find_table() sees a file that another machine has just finished, if there is one.
+void await_table(const std::filesystem::path& dir, Rules rules, Metric metric, const Material& material);
+
 struct ListedTable {
   std::string name;  // the MATERIAL of the file's name
   Metric metric;
@@ -40,8 +43,5 @@ struct ListedTable {
 
 // The files in one folder that are named as tables are. None is opened.
 std::vector<ListedTable> tables_in(const std::filesystem::path& folder);
-
-// The MATERIAL of each file that find_table() could give, sorted and each once.
-std::vector<std::string> table_names(const std::filesystem::path& dir, Rules rules, Metric metric);
 
 }  // namespace ducktb

@@ -64,7 +64,10 @@ void prepare(Plan& plan, const BuildOptions& options) {
   if (std::ranges::none_of(plan, is_to_be_built)) return;
   if (const Shortage lack = find_shortage(plan, options, free_disk_for(options)); !lack.of.empty())
     throw Error(lack.message);
-  make_folder(options.dir / name_of(options.variant.rules));
+  // All before any is begun, since a new DIR/RULES moves every table's place, and so its lock.
+  for (const PlannedTable& table : plan)
+    if (is_to_be_built(table))
+      make_folder(table_path(options.dir, options.variant.rules, options.metric, table.material).parent_path());
   if (!options.scratch.empty()) make_folder(options.scratch);
 }
 

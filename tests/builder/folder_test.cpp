@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "../support/builds.h"
 #include "../support/made_up_table.h"
 #include "builder/plan/plan.h"
@@ -42,6 +44,40 @@ TEST(Folder, WithoutFlockEachTableIsStillBuiltOnceAndAKilledBuildHoldsNone) {
   for (const ProgramResult& run : runs) EXPECT_EQ(run.status, 0) << run.err;
   EXPECT_NE(mentions(runs[0].err, "KPvK: started"), mentions(runs[1].err, "KPvK: started"));
   EXPECT_TRUE(rebuild.is_right());
+}
+
+TEST(Folder, NewTablesJoinThoseThatTheFolderItselfHolds) {
+  const TempDir dir;
+  const std::string duck = dir / "duck";
+  ASSERT_EQ(run_ducktb({"build", "KvK", "--dir", dir.path()}).status, 0);
+  for (const Arguments& command :
+       {Arguments{"build", "KRvK", "--dir", duck},
+        {"build", duck + "/KRvK.h5", "--compression", "packed"},
+        {"build", "KBvK", "--metric", "wdl", "--dir", duck},
+        {"convert", "KNvK", "--dir", shared_tables({"KNvK"}), "--to", duck, "--compression", "fast"}}) {
+    const ProgramResult run = run_ducktb(command);
+    EXPECT_EQ(run.status, 0) << run.err;
+  }
+  std::set<std::string> names;
+  for (const auto& file : std::filesystem::directory_iterator(duck)) names.insert(file.path().filename());
+  EXPECT_EQ(names, (std::set<std::string>{"KBvK.wdl", "KNvK.h5", "KRvK.dtp", "KvK.dtp", "KvK.wdl"}));
+
+  const auto lock = FileLock::try_take(duck + "/KQvK.h5");
+  for (const std::string& given : {dir.string(), duck}) {
+    EXPECT_TRUE(mentions(run_ducktb({"status", "KQvK", "--dir", given}).out, "1 finished, 1 running"));
+    EXPECT_TRUE(mentions(run_ducktb({"build", "KQvK", "--dir", given, "--time-limit", "0.1"}).err, "waiting for KQvK"));
+  }
+}
+
+TEST(Folder, ALooseTableOfOtherRulesIsNotWrittenOver) {
+  const TempDir dir;
+  const Variant orthodox = variant_of(Rules::orthodox);
+  std::filesystem::copy(shared_tables({"KBvK"}) / "duck/KBvK.h5", dir.path());
+  std::filesystem::copy(shared_tables({"KRvK"}, orthodox) / "orthodox/KRvK.h5", dir.path());
+  const ProgramResult run = run_ducktb({"build", "KRvK", "--dir", dir.path(), "--threads", "1"});
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(TableFile(dir / "KRvK.h5").info().variant.rules, Rules::orthodox);
+  EXPECT_EQ(TableFile(dir / "duck/KRvK.h5").info().variant.rules, Rules::duck);
 }
 
 TEST(Folder, ATableThatFailsHoldsUpOnlyThoseThatNeedIt) {

@@ -90,6 +90,29 @@ TEST_F(JobScripts, WhatIsQueuedForTheSameFolderIsNotSubmittedAgain) {
   EXPECT_EQ(run("submit-slurm", {"--men", "3"}).out, "KPvK\t108\n");
 }
 
+TEST_F(JobScripts, TheQueueIsKnownByEitherNameOfTheFolder) {
+  ASSERT_EQ(run_ducktb({"build", "KvK", "--dir", dir.path()}).status, 0);
+  EXPECT_EQ(run("submit-slurm", {"KQvK", "--dir", dir / "duck"}).out, "KQvK\t101\n");
+  EXPECT_THAT(run("submit-slurm", {"KQvK"}).err, HasSubstr("queued already"));
+  EXPECT_EQ(run("run-jobs", {"KRvK", "--dir", dir / "duck"}).out, "KRvK: finished\n");
+  EXPECT_TRUE(std::filesystem::exists(dir / "duck/KRvK.h5"));
+}
+
+TEST_F(JobScripts, ADenseTableIsUnfinishedIfPackedOnesAreAskedFor) {
+  ASSERT_EQ(run_ducktb({"build", "KRvK", "--dir", dir.path()}).status, 0);
+  const auto told = [&](const char* command, const char* compression) {
+    return run_ducktb({command, "KRvK", "--dir", dir.path(), "--compression", compression, "--format", "tsv"}).out;
+  };
+  for (const char* command : {"plan", "status"}) {
+    EXPECT_THAT(told(command, "fast"), HasSubstr("KRvK\tfinished"));
+    EXPECT_THAT(told(command, "packed"), HasSubstr("KRvK\tunpacked"));
+  }
+  EXPECT_EQ(run("submit-slurm", {"KRvK", "--compression", "packed"}).out, "KvK\t101\nKRvK\t102\n");
+  EXPECT_EQ(run("run-jobs", {"KRvK", "--compression", "packed"}).out, "KvK: finished\nKRvK: finished\n");
+  EXPECT_FALSE(std::filesystem::exists(dir / "duck/KRvK.h5"));
+  for (const char* command : {"plan", "status"}) EXPECT_THAT(told(command, "packed"), HasSubstr("KRvK\tfinished"));
+}
+
 TEST_F(JobScripts, TablesAreGroupedToKeepWithinMaxSubmitJobs) {
   write_file(slurm / "max_submit_jobs", "\n8\n");
   write_file(slurm / "queue", "1 RUNNING something-else\n");

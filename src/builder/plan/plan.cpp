@@ -4,22 +4,14 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
-#include "io/posix/shared_folder.h"
+#include "builder/output/packing.h"
 #include "io/table_file.h"
 #include "io/table_paths.h"
 #include "platform/parallel.h"
 
 namespace ducktb {
 namespace {
-
-// A capture takes a man and a promotion a pawn, so this order puts every table after its successors.
-struct BuildOrder {
-  bool operator()(const Material& a, const Material& b) const {
-    return std::tuple(a.men(), a.pawns(), a) < std::tuple(b.men(), b.pawns(), b);
-  }
-};
 
 using SuccessorMap = std::map<Material, std::vector<Material>, BuildOrder>;
 
@@ -72,8 +64,7 @@ Finding examine(const Material& material, const BuildOptions& options, Scrutiny 
   found.result.material = material;
   // NFS remembers for a minute that a name was not there, so only the leader looks.
   if (options.team != nullptr && !options.team->leads()) return found;
-  for (const TableKind kind : {TableKind::dense, TableKind::packed})
-    if (await_name(table_path(options.dir, options.variant.rules, options.metric, material, kind))) break;
+  await_table(options.dir, options.variant.rules, options.metric, material);
   const auto path = find_table(options.dir, options.variant.rules, options.metric, material);
   if (std::error_code error; !path || !std::filesystem::exists(*path, error)) return found;
   try {
@@ -84,6 +75,7 @@ Finding examine(const Material& material, const BuildOptions& options, Scrutiny 
     found.result.entries = file.layout().entries();
     found.result.file_bytes = std::filesystem::file_size(*path);
     found.state = Finding::State::finished;
+    found.unpacked = leaves_packed(options) && has_dense_file(material, options);
   } catch (const BadTable& error) {
     found.state = Finding::State::bad;
     found.fault = error.what();

@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "base/units.h"
+#include "builder/output/packing.h"
 #include "builder/plan/cost.h"
+#include "builder/sharing.h"
 #include "io/table_paths.h"
 
 namespace ducktb {
@@ -93,7 +95,7 @@ Shortage find_shortage(const Plan& plan, const BuildOptions& options, const Free
 
 std::uint64_t peak_file_bytes(const Plan& plan, const BuildOptions& options) {
   const std::uint64_t files = total_cost(plan, options).file_bytes;
-  if (options.compression != Compression::packed || options.metric == Metric::wdl) return files;
+  if (!leaves_packed(options)) return files;
   BuildOptions dense = options;
   dense.compression = Compression::fast;
   std::uint64_t largest = 0;
@@ -114,7 +116,7 @@ std::uint64_t peak_scratch_bytes(const Plan& plan, const BuildOptions& options) 
     if (plan[place].finished() || not_beside[place]) continue;
     const Needs& needs = plan[place].needs;
     if (options.team != nullptr && options.team->size() > 1) return needs.scratch;
-    const int own_threads = busy_threads(needs, options.threads);
+    const int own_threads = threads_in_company(needs, options.threads);
     if (threads != 0 && (threads + own_threads > options.threads || memory + needs.memory > options.memory)) continue;
     threads += own_threads;
     memory += needs.memory - needs.common_memory;

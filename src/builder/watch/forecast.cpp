@@ -20,7 +20,7 @@ std::optional<double> time_for(double left, double done, double seconds) {
 
 Forecast::Forecast(const Plan& plan, const BuildOptions& options) {
   for (const PlannedTable& planned : plan) {
-    if (planned.finished()) continue;
+    if (!planned.has_work_left()) continue;
     Table& table = tables_[planned.material];
     table.work = table_cost(planned, options).core_seconds;
     for (const std::size_t successor : planned.successors) table.successors.push_back(plan[successor].material);

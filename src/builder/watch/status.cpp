@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "builder/pace.h"
 #include "builder/plan/plan.h"
 #include "builder/store/saved_work.h"
 #include "builder/watch/progress_file.h"
@@ -12,7 +13,7 @@
 namespace ducktb {
 
 std::string_view name_of(TableStatus::State state) {
-  constexpr std::array names{"finished", "running", "saved", "missing", "bad"};
+  constexpr std::array names{"finished", "unpacked", "running", "saved", "missing", "bad"};
   return names[static_cast<std::size_t>(state)];
 }
 
@@ -28,8 +29,8 @@ TableStatus status_of(const Material& material, const BuildOptions& options) {
   TableStatus status;
   status.material = material;
   if (found.state == Finding::State::finished && !(locked && note)) {
-    status.state = State::finished;
-    status.fraction = 1;
+    status.state = found.unpacked ? State::unpacked : State::finished;
+    status.fraction = found.unpacked ? fraction_at(material, options, Phase::writing, 0) : 1;
   } else if (locked) {
     status.state = State::running;
     status.fraction = note ? note->fraction : saved.value_or(0);

@@ -11,7 +11,7 @@
 namespace ducktb {
 
 struct TableStatus {
-  enum class State : std::uint8_t { finished, running, saved, missing, bad };
+  enum class State : std::uint8_t { finished, unpacked, running, saved, missing, bad };
 
   Material material;
   State state = State::missing;

@@ -11,11 +11,13 @@
 #include "cli/commands.h"
 #include "cli/commands/build_request.h"
 #include "cli/output/streams.h"
+#include "io/table_paths.h"
 
 namespace ducktb {
 namespace {
 
 std::string_view plan_state(const PlannedTable& table) {
+  if (table.found.unpacked) return "unpacked";
   return table.finished() ? "finished" : table.found.state == Finding::State::bad ? "bad" : "missing";
 }
 
@@ -53,7 +55,7 @@ std::string plan_as_text(const Estimate& estimate) {
     if (!table.finished() && table.needs.memory > options.memory)
       remark += table.needs.least_memory <= options.memory ? ", will page" : ", too large";
     text += plan_row(table.material.name(), table.needs, estimate.cost(table), remark);
-    unfinished += table.finished() ? 0 : 1;
+    unfinished += table.has_work_left() ? 1 : 0;
   }
   text += plan_row("to build", estimate.needs(), estimate.total(),
                    fmt::format("{} of {}", unfinished, estimate.plan.size()));
@@ -106,9 +108,11 @@ std::string plan_as_json(const Estimate& estimate) {
   }
   const BuildOptions& options = estimate.options;
   const Shortage& lack = estimate.shortage;
+  const auto resolved = [](const std::filesystem::path& path) { return weakly_canonical(absolute(path)).string(); };
   Json report{{"rules", name_of(options.variant.rules)},
               {"metric", name_of(options.metric)},
-              {"dir", std::filesystem::weakly_canonical(std::filesystem::absolute(options.dir)).string()},
+              {"dir", resolved(options.dir)},
+              {"folder", resolved(table_folder(options.dir, options.variant.rules))},
               {"threads", options.threads},
               {"memory_budget", options.memory},
               {"tables", tables},
@@ -116,7 +120,7 @@ std::string plan_as_json(const Estimate& estimate) {
               {"obstacles", estimate.obstacles},
               {"shortage", lack.of.empty() ? Json::object() : Json{{"of", lack.of}, {"message", lack.message}}}};
   report["total"]["peak_disk_bytes"] = estimate.peak_disk();
-  return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(report, 2);
 }
 
 Estimate make_estimate(std::span<const Material> materials, const BuildOptions& options, bool with_times) {

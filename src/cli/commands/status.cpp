@@ -7,7 +7,6 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
 #include "builder/plan/plan.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
@@ -61,8 +60,7 @@ std::string status_as_json(const std::vector<TableStatus>& tables) {
     if (!table.fault.empty()) row["fault"] = table.fault;
     rows.push_back(std::move(row));
   }
-  const nlohmann::ordered_json report{{"tables", rows}};
-  return report.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+  return json_text(nlohmann::ordered_json{{"tables", rows}}, 2);
 }
 
 class StatusCommand final : public Command {
@@ -80,9 +78,7 @@ class StatusCommand final : public Command {
     build.scratch = scratch_;
     const std::vector<Material> materials =
         set_.empty() ? set_.within_max_pawns(materials_begun(build)) : selection.materials;
-    if (materials.empty())
-      throw MissingTable(fmt::format("{} has no {} tables for {} rules: check --dir, --rules and --metric",
-                                     options.dir.string(), name_of(options.metric), name_of(options.variant.rules)));
+    if (materials.empty()) options.report_no_tables();
     std::vector<TableStatus> tables;
     for (const Material& material : in_build_order(materials, build)) tables.push_back(status_of(material, build));
     write_output(options.format == Format::json  ? status_as_json(tables)
