@@ -55,6 +55,10 @@ void make_folder(const std::filesystem::path& folder) {
   if (error) throw_file_error("create the folder", folder, error.value());
 }
 
+void remove_file(const std::filesystem::path& path) {
+  if (::unlink(path.c_str()) != 0 && errno != ENOENT) throw_file_error("remove", path, errno);
+}
+
 Descriptor::Descriptor(std::filesystem::path path, int flags)
     : path_(std::move(path)), number_(::open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
   if (number_ < 0) throw_file_error((flags & O_CREAT) != 0 ? "create" : "open", path_, errno);

@@ -13,6 +13,9 @@ namespace ducktb {
 // Creates a folder and those above it. Throws Error.
 void make_folder(const std::filesystem::path& folder);
 
+// Throws Error, unless the file is gone or was never there.
+void remove_file(const std::filesystem::path& path);
+
 struct FilePiece {
   std::uint64_t offset;
   ByteSpan bytes;

@@ -10,6 +10,7 @@
 #include "analysis/score_words.h"
 #include "analysis/shuffle.h"
 #include "analysis/verify/chunk_proof.h"
+#include "analysis/verify/sources.h"
 #include "base/units.h"
 #include "chess/fen.h"
 #include "chess/notation.h"
@@ -51,8 +52,8 @@ class Verifier {
  public:
   Verifier(const Material& material, const VerifyOptions& options, std::size_t cache_bytes)
       : options_(options),
-        successors_(options.places, options.variant, options.metric, cache_bytes),
-        table_(successors_.tables().table(material)),
+        tables_(options.places, options.variant, options.metric, cache_bytes),
+        table_(tables_.table(material)),
         layout_(table_.layout()) {}
 
   Verification run() {
@@ -108,7 +109,7 @@ class Verifier {
     for (const Color side : {restored_side(table_), ~restored_side(table_)}) {
       const std::vector<Index> order = merge_order(layout_, side);
       parallel_for(order.size(), [&](Index task) {
-        ChunkProof proof(successors_, table_, order[task]);
+        ChunkProof proof(tables_, table_, order[task]);
         const Census part = proof.check_all();
         const std::lock_guard lock(mutex_);
         census.join(part);
@@ -156,7 +157,7 @@ class Verifier {
       const std::uint64_t missing = options_.sample - result_.positions;
       const Index round = std::min((missing + quota - 1) / quota, chunks.size() - next);
       parallel_for(round, [&](Index task) {
-        ChunkProof proof(successors_, table_, chunks[next + task]);
+        ChunkProof proof(tables_, table_, chunks[next + task]);
         proof.check_some(std::min(quota, missing - task * quota), options_.seed);
         const std::lock_guard lock(mutex_);
         record(proof);
@@ -185,7 +186,8 @@ class Verifier {
   }
 
   const VerifyOptions& options_;
-  Successors successors_;
+  Tablebase tables_;
+  Successors successors_{tables_};
   const TableFile& table_;
   const Layout& layout_;
 
@@ -211,7 +213,7 @@ Verification verify_table(const Material& material, const VerifyOptions& options
 }
 
 std::vector<Material> with_all_successors(std::span<const Material> materials, const VerifyOptions& options) {
-  const Successors successors(options.places, options.variant, options.metric, 0);
+  const Tablebase tables(options.places, options.variant, options.metric, 0);
   std::set<std::pair<int, Material>> by_men;
   std::vector<Material> waiting(materials.begin(), materials.end());
   while (!waiting.empty()) {
@@ -222,7 +224,7 @@ std::vector<Material> with_all_successors(std::span<const Material> materials, c
   }
   std::vector<Material> all;
   for (const auto& [men, material] : by_men)
-    if (successors.tables().has(material) || !successors.has(material)) all.push_back(material);
+    if (&tables.after_conversion(material) == &tables) all.push_back(material);
   return all;
 }
 

@@ -211,7 +211,7 @@ class Ranker::Root {
     shelf = ranker_.shelf_for(men);
     const Tablebase* dtz = shelf_[slot_of(Metric::dtz)];
     if (dtz == nullptr || men.size > max_table_men) return shelf;
-    if (const Tablebase& stand_in = after_conversion(*dtz, men); &stand_in != dtz) {
+    if (const Tablebase& stand_in = dtz->after_conversion(men); &stand_in != dtz && !dtz->has(known->first)) {
       shelf[slot_of(Metric::dtz)] = nullptr;
       shelf[slot_of(Metric::wdl)] = &stand_in;
     }

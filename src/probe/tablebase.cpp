@@ -94,6 +94,12 @@ struct Tablebase::State {
     return table;
   }
 
+  // Null if the folders have to be searched.
+  const Tablebase* open_holder(MaterialKey key) const {
+    if (!stand_ins || current(key) != nullptr) return &owner;
+    return stand_ins->state_->current(key) != nullptr ? stand_ins.get() : nullptr;
+  }
+
   // It makes slots for all the tables in the folders at once, so that there are few directories.
   TableSlot& make_slot(const Material& wanted) {
     if (TableSlot* slot = slot_of(key_of(wanted))) return *slot;
@@ -163,7 +169,7 @@ struct Tablebase::State {
   Variant variant;
   Metric metric;
   IfOtherPieces if_other_pieces;
-  std::unique_ptr<const Tablebase> results{};
+  std::unique_ptr<const Tablebase> stand_ins{};
   std::atomic<std::uint64_t> looks = 0;
   std::mutex opening{};  // guards the rest
   std::vector<std::unique_ptr<OpenTable>> tables{};
@@ -187,26 +193,38 @@ Tablebase::Tablebase(const std::vector<std::filesystem::path>& places, Variant v
                      std::shared_ptr<TableMemory> memory, IfOtherPieces if_other_pieces)
     : state_(
           new State{*this, std::move(memory), {places, variant.rules}, std::move(variant), metric, if_other_pieces}) {
-  if (metric == Metric::dtz)
-    state_->results =
-        std::make_unique<Tablebase>(places, state_->variant, Metric::wdl, state_->memory, IfOtherPieces::missing);
+  if (counts_fifty_moves(metric))
+    state_->stand_ins.reset(new Tablebase(*state_, metric == Metric::dtz ? Metric::wdl : Metric::dtz));
 }
+
+Tablebase::Tablebase(const State& other, Metric metric)
+    : state_(new State{*this, other.memory, other.places, other.variant, metric, IfOtherPieces::missing}) {}
 
 Tablebase::~Tablebase() = default;
 
 const Variant& Tablebase::variant() const { return state_->variant; }
 Metric Tablebase::metric() const { return state_->metric; }
 ChunkCache& Tablebase::cache() const { return state_->memory->cache(); }
-const Tablebase* Tablebase::results() const { return state_->results.get(); }
+
+const Tablebase& Tablebase::after_conversion(const Material& material) const {
+  if (const Tablebase* known = state_->open_holder(key_of(material))) return *known;
+  return !has(material) && state_->stand_ins->has(material) ? *state_->stand_ins : *this;
+}
+
+const Tablebase& Tablebase::after_conversion(const Position& position) const {
+  const Tablebase* known = state_->stand_ins ? state_->open_holder(key_of(position)) : this;
+  return known != nullptr ? *known : after_conversion(Material::of(position));
+}
 
 void Tablebase::look_again() const {
   ++state_->looks;
-  if (state_->results) state_->results->look_again();
+  if (state_->stand_ins) state_->stand_ins->look_again();
 }
 
 void Tablebase::close_files() const {
   const std::scoped_lock lock(state_->opening);
   for (const auto& table : state_->tables) table->reader().close();
+  if (state_->stand_ins) state_->stand_ins->close_files();
 }
 
 bool Tablebase::has(const Material& material) const {

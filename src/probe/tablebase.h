@@ -41,8 +41,11 @@ class Tablebase final : public ChunkSource {
   const Variant& variant() const;
   Metric metric() const;
   Evaluator evaluator() const { return {variant(), metric(), *this}; }
-  // Under dtz, the results files of the same places, which serve as well for a capture's or promotion's target.
-  const Tablebase* results() const;
+  // The tables to ask where a capture or promotion leads. Such a move resets the 50-move count, so a dtz table and its
+  // results serve alike, and the one stands in where the other is missing. A stand-in that is open is not given up
+  // until the missing table is opened too.
+  const Tablebase& after_conversion(const Material& material) const;
+  const Tablebase& after_conversion(const Position& position) const;
 
   // Materials may be either way round.
   bool has(const Material& material) const;
@@ -75,7 +78,28 @@ class Tablebase final : public ChunkSource {
 
  private:
   struct State;
+  Tablebase(const State& other, Metric metric);
+
   std::unique_ptr<State> state_;
+};
+
+// The entries that one table's moves lead to, from whichever tables hold them.
+class Successors final : public ChunkSource {
+ public:
+  explicit Successors(const Tablebase& tables) : tables_(tables) {}
+
+  Entry stored_entry(const Position& position) const override {
+    return tables_.after_conversion(position).stored_entry(position);
+  }
+  const Layout& layout_of(const Material& material) const override {
+    return tables_.after_conversion(material).layout_of(material);
+  }
+  std::shared_ptr<const Chunk> chunk_of(const Layout& layout, Index number) const override {
+    return tables_.after_conversion(layout.material()).chunk_of(layout, number);
+  }
+
+ private:
+  const Tablebase& tables_;
 };
 
 }  // namespace ducktb

@@ -13,10 +13,6 @@ Score value_of(const Tablebase& tables, const Position& position);
 // What a table says of a score once the position's clock is counted: under dtz it may come too late.
 Score heeding_clock(Metric metric, const Position& position, Score score);
 
-// The tables to ask about a position that a capture or promotion leads to. Such a move resets the count, so under dtz a
-// results table will do for one that is missing.
-const Tablebase& after_conversion(const Tablebase& tables, const Position& position);
-
 // One table's values of a placement of the men, for each square of the Duck and whatever the clock.
 class DuckValues {
  public:
@@ -31,7 +27,10 @@ class DuckValues {
   Score at(Square duck);
 
  private:
+  Evaluator evaluator() const;
+
   const Tablebase& tables_;
+  Successors successors_;
   const Position& men_;
   Entry entry_;
   std::optional<Merge> merge_;

@@ -91,6 +91,22 @@ TEST(Tablebase, FindsTablesInAFolderOfFilesAndInAFileOfAnyName) {
   EXPECT_EQ(table_path(dir / "loose", Rules::orthodox, Metric::dtm, {"KR", "K"}), dir / "loose/orthodox/KRvK.h5");
 }
 
+TEST(Tablebase, KeepsToAStandInUntilTheMissingTableIsOpened) {
+  const TempDir dir;
+  const Material kings("K", "K");
+  const auto add = [&](Metric metric) {
+    std::filesystem::copy(*find_table(shared_tables({"KvK"}, {}, metric), Rules::duck, metric, kings), dir.path());
+  };
+  const Tablebase tables({dir.path()}, {}, Metric::dtz);
+  EXPECT_EQ(tables.after_conversion(kings).metric(), Metric::dtz);
+  add(Metric::wdl);
+  EXPECT_EQ(tables.after_conversion(kings).table(kings).kind(), TableKind::results);
+  add(Metric::dtz);
+  EXPECT_EQ(tables.after_conversion(kings).metric(), Metric::wdl);
+  tables.table(kings);
+  EXPECT_EQ(tables.after_conversion(kings).metric(), Metric::dtz);
+}
+
 Position rook_ending() { return parse_fen({}, "7k/8/8/8/8/8/1R6/K7 w"); }
 
 // KRvK with one value, and a KvK whose checksum it records.

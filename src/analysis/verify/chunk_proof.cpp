@@ -26,14 +26,14 @@ unsigned greatest_code(const std::vector<std::uint16_t>& codes) {
 
 }  // namespace
 
-ChunkProof::ChunkProof(const Successors& successors, const TableFile& table, Index number)
-    : successors_(successors),
-      variant_(successors.tables().variant()),
+ChunkProof::ChunkProof(const Tablebase& tables, const TableFile& table, Index number)
+    : successors_(tables),
+      variant_(tables.variant()),
       info_(table.info()),
       layout_(table.layout()),
-      evaluator_(variant_, info_.metric, successors),
+      evaluator_(variant_, info_.metric, successors_),
       first_(number << layout_.chunk_bits()),
-      chunk_(read_once(successors.tables(), table, number)) {}
+      chunk_(read_once(tables, table, number)) {}
 
 Census ChunkProof::check_all() {
   Values values = merge_chunk(variant_, info_.metric, successors_, layout_, first_ >> layout_.chunk_bits());

@@ -2,14 +2,14 @@
 
 #include <vector>
 
-#include "analysis/verify/sources.h"
+#include "probe/tablebase.h"
 
 namespace ducktb {
 
 // Holds the entries of one chunk against their successors, on one thread.
 class ChunkProof {
  public:
-  ChunkProof(const Successors& successors, const TableFile& table, Index number);
+  ChunkProof(const Tablebase& tables, const TableFile& table, Index number);
 
   // By the merge on vectors. Returns the statistics of the chunk, which count only if nothing is wrong.
   Census check_all();
@@ -28,7 +28,7 @@ class ChunkProof {
   bool has_the_bytes_of(const Values& values) const;
   void compare(Index offset, Entry derived);
 
-  const Successors& successors_;
+  Successors successors_;
   const Variant& variant_;
   const TableInfo& info_;
   const Layout& layout_;

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
-#include <tuple>
 
 #include "base/units.h"
 #include "builder/convert/rewrite.h"
+#include "builder/plan/plan.h"
 #include "io/posix/descriptor.h"
 #include "io/posix/file_lock.h"
 #include "platform/parallel.h"
@@ -38,17 +37,10 @@ std::filesystem::path converted_path(const TableFile& table, TableKind kind, con
 void require_no_other_table(const std::filesystem::path& path, const TableFile& table) {
   if (path == table.path() || !std::filesystem::exists(path)) return;
   const TableFile other(path);
-  other.require(table.info().variant, table.info().metric, table.info().material);
-  if (other.info().checksum == table.info().checksum) return;
+  if (is_copy_of(other, table)) return;
   throw BadTable(fmt::format("{} has checksum {}, but {} has {}; run `ducktb verify` on both, and remove the wrong one",
                              path.string(), checksum_text(other.info().checksum), table.path().string(),
                              checksum_text(table.info().checksum)));
-}
-
-void remove_converted(const std::filesystem::path& path) {
-  std::error_code error;
-  std::filesystem::remove(path, error);
-  if (error) throw_file_error("remove", path, error.value());
 }
 
 // A chunk of a packed table is dear, so all that a merge comes back to should stay. A dense one is cheap to read again.
@@ -60,13 +52,10 @@ std::uint64_t worth_caching(const TableFile& table) {
 }
 
 std::size_t conversion_cache_bytes(const Tablebase& tables, const Material& material, const ConvertOptions& options) {
-  std::uint64_t wanted = worth_caching(tables.table(material));
-  if (wanted > 0 || kind_written(options) == TableKind::packed)
-    for (const Material& smaller : material.successors(options.variant)) wanted += worth_caching(tables.table(smaller));
   const std::uint64_t memory = options.memory != 0 ? options.memory : find_resources().default_budget();
   const std::uint64_t outside = conversion_common_bytes + conversion_thread_bytes * worker_count();
   const std::uint64_t room = std::max(least_conversion_cache, (memory - std::min(memory, outside)) / 4 * 3);
-  return std::min(room, wanted + (64 + 8 * worker_count()) * mebibyte);
+  return std::min(room, cache_to_rewrite(tables, material, kind_written(options)));
 }
 
 // A dense copy that has been made already is quicker to read than its packed source.
@@ -94,28 +83,8 @@ void rewrite_table(const Tablebase& found, const Material& material, const std::
   }
 }
 
-void add_lacking_successors(const Material& material, const ConvertOptions& options, std::set<Material>& seen,
-                            std::vector<Material>& materials) {
-  for (const Material& smaller : material.successors(options.variant)) {
-    if (!seen.insert(smaller).second) continue;
-    if (!find_table(options.to, options.variant.rules, options.metric, smaller)) materials.push_back(smaller);
-    add_lacking_successors(smaller, options, seen, materials);
-  }
-}
-
-}  // namespace
-
-int conversion_threads(int threads, std::uint64_t memory) {
-  const Resources resources = find_resources();
-  constexpr std::uint64_t least = conversion_common_bytes + least_conversion_cache + conversion_thread_bytes;
-  if (memory != 0 && memory < least)
-    throw InputError(fmt::format("converting needs more memory; use --memory {} or more", format_budget(least)));
-  const std::uint64_t spare = std::max(memory != 0 ? memory : resources.default_budget(), least) - least;
-  // Half of it stays for the cache.
-  return static_cast<int>(
-      std::min<std::uint64_t>(threads != 0 ? threads : resources.threads, 1 + spare / 2 / conversion_thread_bytes));
-}
-
+// Packing merges the side that it leaves out, to prove that it comes back, and so reads the smaller tables. That is
+// much quicker while they are dense.
 Conversion convert_table(const Material& material, const ConvertOptions& options) {
   const Tablebase found(options.places, options.variant, options.metric, 0);
   const TableFile& table = found.table(material);
@@ -134,9 +103,35 @@ Conversion convert_table(const Material& material, const ConvertOptions& options
     for (Index chunk = 0; chunk < table.layout().chunks(); ++chunk) table.check_chunk(chunk);
   }
   result.bytes_after = std::filesystem::file_size(path);
-  if (other != path) remove_converted(other);
-  for (const std::filesystem::path& table_file : {path, other}) remove_converted(table_file.string() + ".partial");
+  if (other != path) remove_file(other);
+  for (const std::filesystem::path& table_file : {path, other}) remove_file(table_file.string() + ".partial");
   return result;
+}
+
+}  // namespace
+
+bool is_copy_of(const TableFile& copy, const TableFile& table) {
+  copy.require(table.info().variant, table.info().metric, table.info().material);
+  return copy.info().checksum == table.info().checksum;
+}
+
+std::uint64_t cache_to_rewrite(const Tablebase& tables, const Material& material, TableKind written) {
+  std::uint64_t wanted = worth_caching(tables.table(material));
+  if (wanted > 0 || written == TableKind::packed)
+    for (const Material& smaller : material.successors(tables.variant()))
+      wanted += worth_caching(tables.table(smaller));
+  return wanted + (64 + 8 * worker_count()) * mebibyte;
+}
+
+int conversion_threads(int threads, std::uint64_t memory) {
+  const Resources resources = find_resources();
+  constexpr std::uint64_t least = conversion_common_bytes + least_conversion_cache + conversion_thread_bytes;
+  if (memory != 0 && memory < least)
+    throw InputError(fmt::format("converting needs more memory; use --memory {} or more", format_budget(least)));
+  const std::uint64_t spare = std::max(memory != 0 ? memory : resources.default_budget(), least) - least;
+  // Half of it stays for the cache.
+  return static_cast<int>(
+      std::min<std::uint64_t>(threads != 0 ? threads : resources.threads, 1 + spare / 2 / conversion_thread_bytes));
 }
 
 void convert_tables(std::vector<Material> materials, ConvertOptions options,
@@ -145,11 +140,15 @@ void convert_tables(std::vector<Material> materials, ConvertOptions options,
     throw InputError("results files have one form alone; convert takes tables of the metrics dtm, dtc and dtz");
   const bool packs = kind_written(options) == TableKind::packed;
   if (packs && !options.to.empty()) {
-    std::set<Material> seen(materials.begin(), materials.end());
-    for (const Material& chosen : std::set(seen)) add_lacking_successors(chosen, options, seen, materials);
+    BuildOptions game;
+    game.variant = options.variant;
+    for (const Material& needed : in_build_order(materials, game))
+      if (std::ranges::count(materials, needed) == 0 &&
+          !find_table(options.to, game.variant.rules, options.metric, needed))
+        materials.push_back(needed);
   }
   // Smaller tables are read while they are dense. In another folder they come first, so that each file there answers.
-  std::ranges::sort(materials, {}, [](const Material& each) { return std::tuple(each.men(), each.pawns(), each); });
+  std::ranges::sort(materials, BuildOrder());
   if (packs && options.to.empty()) std::ranges::reverse(materials);
 
   // The lock has the dense file's name, as a build's has. A missing table is reported before any is changed.

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "io/deflate/chunk_codec.h"
-#include "table/material.h"
+#include "probe/tablebase.h"
 
 namespace ducktb {
 
@@ -31,18 +31,19 @@ struct Conversion {
   std::uint64_t bytes_after = 0;
 };
 
+// By their checksums. Throws BadTable if `copy` is of another material, metric or game.
+bool is_copy_of(const TableFile& copy, const TableFile& table);
+
+// The most cache that speeds up the writing of this table as a file of that kind.
+std::uint64_t cache_to_rewrite(const Tablebase& tables, const Material& material, TableKind written);
+
 // As many of these threads as fit the memory, where 0 means what the machine allows. Throws InputError if none does.
 int conversion_threads(int threads, std::uint64_t memory);
 
-// Rewrites one table, with the threads of the caller's arena. The new file is whole and on the disk before one of the
-// other kind goes. The caller holds the table's FileLock. Throws Stopped, and then has changed nothing.
-//
-// Packing merges the side that it leaves out, to prove that it comes back, and so reads the smaller tables. That is
-// much quicker while they are dense.
-Conversion convert_table(const Material& material, const ConvertOptions& options);
-
 // Converts them in the quickest order, each under its lock. Packed tables that go to another folder take along the
-// smaller tables that it lacks, without which they could not answer.
+// smaller tables that it lacks, without which they could not answer. It uses the threads of the caller's arena. Each
+// new file is whole and on the disk before one of the other kind goes. Throws Stopped, which leaves that table as it
+// was.
 void convert_tables(std::vector<Material> materials, ConvertOptions options,
                     const std::function<void(const Conversion&)>& on_finish);
 

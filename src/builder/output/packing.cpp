@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/units.h"
+#include "builder/convert/convert.h"
 #include "builder/convert/rewrite.h"
 #include "builder/pace.h"
 #include "io/posix/descriptor.h"
@@ -21,8 +21,7 @@ std::filesystem::path file_of_kind(TableKind kind, const Material& material, con
 // An earlier run may have left it. The dense file is about to go, so all of this one is checked.
 bool is_sound_copy(const std::filesystem::path& packed, const TableFile& dense) try {
   const TableFile copy(packed);
-  copy.require(dense.info().variant, dense.info().metric, dense.info().material);
-  if (copy.info().checksum != dense.info().checksum) return false;
+  if (!is_copy_of(copy, dense)) return false;
   parallel_for(copy.layout().chunks(), [&](std::size_t chunk) { copy.check_chunk(chunk); });
   return true;
 } catch (const MissingTable&) {
@@ -47,8 +46,8 @@ bool reads_packed(const Material& material, const BuildOptions& options) {
 std::uint64_t pack_beside_dense(const Material& material, const BuildOptions& options, std::uint64_t memory,
                                 bool heeds_deadline) {
   const std::filesystem::path packed = file_of_kind(TableKind::packed, material, options);
-  // A chunk of a packed table is dear, and one of a dense table is cheap to read again.
-  const std::uint64_t most_cache = reads_packed(material, options) ? memory : (64 + 8 * options.threads) * mebibyte;
+  const std::uint64_t most_cache =
+      cache_to_rewrite(Tablebase({options.dir}, options.variant, options.metric, 0), material, TableKind::packed);
   const Tablebase tables({options.dir}, options.variant, options.metric, std::min(memory / 3, most_cache));
   const TableFile& table = tables.table(material);
   if (table.kind() == TableKind::dense && !is_sound_copy(packed, table))
@@ -64,11 +63,8 @@ std::uint64_t pack_beside_dense(const Material& material, const BuildOptions& op
 }
 
 void remove_dense_copy(const Material& material, const BuildOptions& options) {
-  const std::filesystem::path dense = file_of_kind(TableKind::dense, material, options);
-  std::error_code error;
   if (std::filesystem::exists(file_of_kind(TableKind::packed, material, options)))
-    std::filesystem::remove(dense, error);
-  if (error) throw_file_error("remove", dense, error.value());
+    remove_file(file_of_kind(TableKind::dense, material, options));
 }
 
 }  // namespace ducktb

@@ -4,39 +4,23 @@
 
 namespace ducktb {
 
-SmallerTables::SmallerTables(const BuildOptions& options, std::size_t cache_bytes)
-    : options_(options),
-      memory_(std::make_shared<TableMemory>(cache_bytes)),
-      own_({options.dir}, options.variant, options.metric, memory_, Tablebase::IfOtherPieces::bad) {
-  if (options.metric == Metric::dtz)
-    results_.emplace(std::vector{options.dir}, options.variant, Metric::wdl, memory_, Tablebase::IfOtherPieces::bad);
-}
-
-const Tablebase& SmallerTables::holder(const Material& material) const {
-  return results_ && !own_.has(material) && results_->has(material) ? *results_ : own_;
-}
-
 std::map<std::string, std::uint64_t> SmallerTables::checksums_for(const Material& material) const {
-  const Rules rules = options_.variant.rules;
-  await_name(options_.dir);
-  await_name(options_.dir / name_of(rules));
+  const Rules rules = tables_.variant().rules;
+  await_name(dir_);
+  await_name(dir_ / name_of(rules));
   std::map<std::string, std::uint64_t> checksums;
-  for (const Material& smaller : material.successors(options_.variant)) {
-    for (const TableKind kind : {TableKind::dense, TableKind::packed})
-      if (await_name(table_path(options_.dir, rules, options_.metric, smaller, kind))) break;
-    const Tablebase& tables = holder(smaller);
-    checksums[smaller.name() + (&tables == &own_ ? "" : ".wdl")] = tables.table(smaller).info().checksum;
+  for (const Material& smaller : material.successors(tables_.variant())) {
+    await_table(dir_, rules, tables_.metric(), smaller);
+    const TableInfo& info = tables_.after_conversion(smaller).table(smaller).info();
+    const std::string suffix = info.metric == tables_.metric() ? "" : '.' + std::string(name_of(info.metric));
+    checksums[smaller.name() + suffix] = info.checksum;
   }
   return checksums;
 }
 
-Entry SmallerTables::stored_entry(const Position& position) const {
-  return (results_ ? holder(Material::of(position)) : own_).stored_entry(position);
-}
-
 Chunk SmallerTables::read_chunk(const Layout& layout, Index number) const {
-  const Tablebase& tables = holder(layout.material());
-  return tables.read_chunk(tables.table(layout.material()), number);
+  const Tablebase& holder = tables_.after_conversion(layout.material());
+  return holder.read_chunk(holder.table(layout.material()), number);
 }
 
 }  // namespace ducktb

@@ -4,32 +4,27 @@
 
 #include "builder/options.h"
 #include "builder/set_up/successor_chunks.h"
-#include "probe/table_memory.h"
 #include "probe/tablebase.h"
 
 namespace ducktb {
 
-// The finished tables that a build reads. Under dtz a results file will do, since a capture or promotion resets the
-// count.
+// The finished tables that a build reads.
 class SmallerTables final : public EntrySource, public ChunkFiles {
  public:
-  SmallerTables(const BuildOptions& options, std::size_t cache_bytes);
+  SmallerTables(const BuildOptions& options, std::size_t cache_bytes)
+      : dir_(options.dir), tables_({options.dir}, options.variant, options.metric, cache_bytes) {}
 
-  // As TableInfo::sources has them. It waits for a file that another machine has just finished.
+  // As TableInfo::sources has them. It waits for a file that another machine has just finished, and opens each.
   std::map<std::string, std::uint64_t> checksums_for(const Material& material) const;
-  ChunkCache& cache() const { return memory_->cache(); }
+  ChunkCache& cache() const { return tables_.cache(); }
 
-  Entry stored_entry(const Position& position) const override;
-  const Layout& layout_of(const Material& material) const override { return holder(material).layout_of(material); }
+  Entry stored_entry(const Position& position) const override { return Successors(tables_).stored_entry(position); }
+  const Layout& layout_of(const Material& material) const override { return Successors(tables_).layout_of(material); }
   Chunk read_chunk(const Layout& layout, Index number) const override;
 
  private:
-  const Tablebase& holder(const Material& material) const;
-
-  const BuildOptions& options_;
-  std::shared_ptr<TableMemory> memory_;
-  Tablebase own_;
-  std::optional<Tablebase> results_;
+  std::filesystem::path dir_;
+  Tablebase tables_;
 };
 
 }  // namespace ducktb
