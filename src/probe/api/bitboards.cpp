@@ -1,6 +1,7 @@
 #include "probe/api/bitboards.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "chess/fen.h"
@@ -19,22 +20,39 @@ constexpr std::array<std::pair<char, std::uint64_t ducktb_position::*>, 6> stand
     {'P', &ducktb_position::pawns},
 }};
 
+Color color_at(const ducktb_position& boards, Square square) { return contains(boards.black, square) ? black : white; }
+
+// Kind by kind, but in one loop, since a probe would guess the ends of six wrongly.
+void place_standard_men(Position& position, const ducktb_position& boards, Bitboard squares) {
+  std::array<int, standard_boards.size()> next_slot{};
+  for (std::size_t kind = 0; kind < standard_boards.size(); ++kind)
+    next_slot[kind] = std::exchange(position.size, position.size + count(boards.*standard_boards[kind].second));
+  const Bitboard ones = boards.queens | boards.bishops | boards.pawns;
+  const Bitboard twos = boards.rooks | boards.bishops;
+  const Bitboard fours = boards.knights | boards.pawns;
+  for (const Square square : SquaresOf(squares)) {
+    const std::size_t kind = (ones >> square & 1) + 2 * (twos >> square & 1) + 4 * (fours >> square & 1);
+    position.slots[next_slot[kind]++] = {standard_boards[kind].first, color_at(boards, square),
+                                         static_cast<std::uint8_t>(square)};
+  }
+}
+
 void place_men(Position& position, const Variant& variant, const ducktb_position& boards) {
   Bitboard unplaced = boards.white | boards.black;
   if ((boards.white & boards.black) != 0) throw InputError("a square is in both colours' bitboards");
   if (count(unplaced) > Position::max_men) throw InputError("too many men");
-  const auto place = [&](char kind, Bitboard squares) {
+  const auto take = [&](char kind, Bitboard squares) {
     if ((squares & ~unplaced) != 0) throw InputError("a man has no colour, or two kinds");
     if (is_pawn(kind) && (squares & end_ranks) != 0) throw InputError("a pawn stands on the first or last rank");
     unplaced ^= squares;
-    for (const Square square : SquaresOf(squares))
-      position.add(kind, contains(boards.black, square) ? black : white, square);
   };
-  for (const auto& [kind, board] : standard_boards) place(kind, boards.*board);
+  for (const auto& [kind, board] : standard_boards) take(kind, boards.*board);
+  place_standard_men(position, boards, (boards.white | boards.black) ^ unplaced);
   for (const ducktb_fairy& fairy : boards.fairies) {
     if (fairy.squares == 0) continue;
     if (!variant.pieces.has(fairy.kind)) throw InputError("a fairy kind is neither built in nor defined by a table");
-    place(fairy.kind, fairy.squares);
+    take(fairy.kind, fairy.squares);
+    for (const Square square : SquaresOf(fairy.squares)) position.add(fairy.kind, color_at(boards, square), square);
   }
   if (unplaced != 0) throw InputError("a man has no kind");
 }

@@ -6,9 +6,10 @@
 
 namespace {
 
+constexpr std::int64_t least_period_ns = 10'000'000;
+
 // True for one caller in each period. The coarse clock takes no system call.
-bool is_due(std::atomic<std::int64_t>& next_ns) {
-  constexpr std::int64_t period_ns = 10'000'000;
+bool is_due(std::atomic<std::int64_t>& next_ns, std::int64_t period_ns) {
   timespec time{};
   ::clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
   const std::int64_t now = time.tv_sec * 1'000'000'000 + time.tv_nsec;
@@ -42,8 +43,11 @@ const ducktb_tables::Listing& ducktb_tables::list_again() const {
 
 const ducktb_tables::Listing& ducktb_tables::recent() const {
   const Listing& listing = *listing_.load(std::memory_order_acquire);
-  if (is_due(next_look_ns_)) listing.base->look_again();
+  // Each table that is used then costs a system call, so many tables are looked at less often.
+  constexpr std::int64_t ns_for_a_material = 500'000;
+  if (is_due(next_look_ns_, std::max(least_period_ns, ns_for_a_material * std::ssize(listing.materials))))
+    listing.base->look_again();
   return listing;
 }
 
-bool ducktb_tables::may_list_again() const { return is_due(next_listing_ns_); }
+bool ducktb_tables::may_list_again() const { return is_due(next_listing_ns_, least_period_ns); }

@@ -27,7 +27,7 @@ struct ducktb_tables {  // NOLINT(readability-identifier-naming): the C header n
   const ducktb::Tablebase& now() const { return at_hand()[metric_]; }
   const Listing& list_again() const;
 
-  // For a search: the last listing, whose tables are held against their files every few milliseconds.
+  // For a search: the last listing, whose tables are held against their files now and then.
   const Listing& recent() const;
   // True every few milliseconds.
   bool may_list_again() const;
