@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -42,15 +41,6 @@ constexpr std::size_t label_count = plain_scores.size() + exceptional_pairs.size
 
 constexpr bool is_label_of(Label label, bool duck) {
   return duck ? label < label_count && label != 1 : label < plain_scores.size();
-}
-
-// The entry's scores are among the plain ones.
-constexpr Label label_of(Entry entry, int duck_place) {
-  if (!entry.has_exception())
-    return static_cast<Label>(std::ranges::find(plain_scores, entry.score) - plain_scores.begin());
-  const auto pair =
-      std::ranges::find(exceptional_pairs, ScorePair{entry.score, entry.second}) - exceptional_pairs.begin();
-  return static_cast<Label>(plain_scores.size() + pair * duck_places + duck_place);
 }
 
 constexpr Entry entry_of_label(Label label, const Squares& squares, int men) {

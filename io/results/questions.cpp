@@ -4,12 +4,6 @@
 #include <cstdlib>
 
 namespace ducktb::results {
-namespace {
-
-struct LineTables {
-  std::array<std::array<Bitboard, 64>, 64> between{};
-  std::array<std::array<Bitboard, 64>, 64> beyond{};  // the second square, as seen from the first
-};
 
 const LineTables& line_tables() {
   static const LineTables tables = [] {
@@ -30,6 +24,8 @@ const LineTables& line_tables() {
   }();
   return tables;
 }
+
+namespace {
 
 bool has_rows(const Layout& layout) { return layout.pieces() > 0 || layout.has_every_pair(); }
 
@@ -85,13 +81,9 @@ void add_question(std::vector<Question>& questions, std::size_t first_of_pair, i
 
 std::vector<Offsets> offsets_for_any_pair() {
   std::vector<Offsets> all;
-  for (int most = 1; most <= 4; ++most)
+  for (int most = 1; most <= 3; ++most)
     all.push_back(
         offsets_where([=](int files, int ranks) { return std::max(std::abs(files), std::abs(ranks)) <= most; }));
-  for (const int sign : {1, -1}) {
-    all.push_back(offsets_where([=](int files, int) { return sign * files > 0; }));
-    all.push_back(offsets_where([=](int, int ranks) { return sign * ranks > 0; }));
-  }
   all.push_back(offsets_where([](int files, int ranks) { return (files + ranks) % 2 == 0; }));
   return all;
 }
@@ -114,8 +106,6 @@ Squares squares_of(const Position& men) {
   return squares;
 }
 
-Bitboard squares_between(Square a, Square b) { return line_tables().between[a][b]; }
-
 std::vector<Row> rows_of(const Layout& layout, Index chunk) {
   std::vector<Row> rows(layout.chunk_entries() / 64);
   const int men = layout.material().men();
@@ -137,23 +127,14 @@ std::vector<Row> rows_of(const Layout& layout, Index chunk) {
 }
 
 RowQuestion::RowQuestion(const Question& question, int men)
-    : question_(question), is_of_last_man_(question.to() == men - 1) {
-  if (!is_of_last_man_) return;
-  for (int file = 0; file < 8; ++file)
-    for (std::size_t rank = 0; rank < question.offsets.size(); ++rank)
-      ranks_[file][rank] = static_cast<std::uint8_t>(question.offsets[rank] >> (7 - file));
-}
-
-Bitboard RowQuestion::open_lines(const Row& row) const {
-  const LineTables& lines = line_tables();
-  const Square from = row.squares[question_.from()];
-  if (!is_of_last_man_) {
-    const Bitboard between = lines.between[from][row.squares[question_.to()]];
-    return (between & row.others) == 0 ? ~between : 0;
+    : from_(question.from()), to_(question.to()), last_man_(men - 1), needs_open_line_(question.needs_open_line()) {
+  std::array<std::uint16_t, 16> offsets{};
+  std::ranges::copy(question.offsets, offsets.begin());
+  for (int file = 0; file < 8; ++file) {
+#pragma omp simd
+    for (std::size_t rank = 0; rank < offsets.size(); ++rank)
+      ranks_[file][rank] = static_cast<std::uint8_t>(offsets[rank] >> (7 - file));
   }
-  Bitboard open = all_squares;
-  for (const Square blocker : SquaresOf(row.others)) open &= ~lines.beyond[from][blocker];
-  return open;
 }
 
 std::vector<Question> questions_for(const Variant& variant, const Layout& layout) {

@@ -15,8 +15,13 @@ static_assert(max_table_men <= corner);
 
 Squares squares_of(const Position& men);
 
-// The squares between two on one rank, file or diagonal.
-Bitboard squares_between(Square a, Square b);
+// For each two squares on one rank, file or diagonal.
+struct LineTables {
+  std::array<std::array<Bitboard, 64>, 64> between{};
+  std::array<std::array<Bitboard, 64>, 64> beyond{};  // the second square, as seen from the first
+};
+const LineTables& line_tables();
+inline Bitboard squares_between(Square a, Square b) { return line_tables().between[a][b]; }
 
 // 64 entries in a run. The last man stands on each square in turn, unless the table is of the kings alone.
 struct Row {
@@ -66,21 +71,34 @@ class RowQuestion {
  public:
   RowQuestion(const Question& question, int men);
 
-  Bitboard ask(const Row& row) const {
-    const Square from = row.squares[question_.from()];
-    Bitboard yes = 0;
-    if (is_of_last_man_)
-      std::memcpy(&yes, &ranks_[file_of(from)][7 - rank_of(from)], sizeof yes);
-    else
-      yes = question_.has_offset(from, row.squares[question_.to()]) ? all_squares : 0;
-    return question_.needs_open_line() && yes != 0 ? yes & open_lines(row) : yes;
+  // Calls use(ask), where ask(row) gives the lanes that answer yes. Each kind of question so gets a loop of its own.
+  template <class Use>
+  void with_asker(Use use) const {
+    const auto targets = [this, from = from_](const Row& row) {
+      Bitboard squares = 0;
+      std::memcpy(&squares, &ranks_[file_of(row.squares[from])][7 - rank_of(row.squares[from])], sizeof squares);
+      return squares;
+    };
+    const auto all_or_none = [targets, to = to_](const Row& row) { return 0 - (targets(row) >> row.squares[to] & 1); };
+    if (!needs_open_line_) return to_ == last_man_ ? use(targets) : use(all_or_none);
+    const LineTables& lines = line_tables();
+    if (to_ != last_man_)
+      return use([&lines, all_or_none, from = from_, to = to_](const Row& row) {
+        const Bitboard between = lines.between[row.squares[from]][row.squares[to]];
+        return all_or_none(row) & ((between & row.others) == 0 ? ~between : 0);
+      });
+    use([&lines, targets, from = from_, others = last_man_](const Row& row) {
+      Bitboard hidden = 0;
+      for (int man = 0; man < others; ++man) hidden |= lines.beyond[row.squares[from]][row.squares[man]];
+      return targets(row) & ~hidden;
+    });
   }
 
  private:
-  Bitboard open_lines(const Row& row) const;
-
-  Question question_;
-  bool is_of_last_man_;
+  int from_;
+  int to_;
+  int last_man_;
+  bool needs_open_line_;
   std::array<std::array<std::uint8_t, 16>, 8> ranks_{};  // the offsets, as seen from each file
 };
 

@@ -2,14 +2,12 @@
 
 #include "io/compact_file.h"
 #include "io/results/coded_chunk.h"
+#include "io/results/directory.h"
 #include "io/table_reader.h"
 
 namespace ducktb {
 
 constexpr int results_version = 1;
-
-// Follows each chunk's bytes. With the number in it, no chunk passes for another.
-inline std::uint64_t stored_results_checksum(ByteSpan coded, Index number) { return checksum_of(coded) ^ number; }
 
 // A results file, mapped. Its wins and losses are in 0 plies.
 class ResultsFile final : public TableReader {
@@ -19,21 +17,20 @@ class ResultsFile final : public TableReader {
   const TableInfo& info() const override { return file_.info(); }
   const Layout& layout() const override { return layout_; }
   Chunk read_chunk(Index chunk) const override;
-  void check_chunk(Index chunk) const override { checked(chunk); }
+  void check_chunk(Index chunk) const override;
   std::size_t open_bytes() const override { return sizeof *this + file_.notes().size(); }
 
   // Of an index that is a position. It takes no lock and allocates nothing.
   Entry entry(Index index) const;
 
  private:
-  results::CodedChunk checked(Index chunk) const;
+  ByteSpan bytes_of(Index chunk) const;
   [[noreturn]] void reject_chunk(Index chunk) const;
 
   CompactFile file_;
   Layout layout_;
   results::Coding coding_;
-  ByteSpan chunks_;
-  ByteSpan starts_;
+  results::Directory directory_;
 };
 
 }  // namespace ducktb

@@ -17,7 +17,6 @@ Bytes encode_results(const Variant& variant, const Layout& layout, Index number,
   Bytes encoded;
   put(encoded, entries.checksum());
   encoded.insert(encoded.end(), coded.begin(), coded.end());
-  put(encoded, stored_results_checksum(coded, number));
   return encoded;
 }
 
@@ -26,14 +25,15 @@ struct ResultsWriter::State {
       : info(table), layout(table.variant, table.material), output(path) {}
 
   void add(ByteSpan bytes) {
-    constexpr std::size_t bytes_at_once = std::size_t{1} << 20;
+    // Linux keeps whole, aligned pieces of this size in huge pages, which makes probes of a fresh file quicker.
+    constexpr std::size_t piece = std::size_t{2} << 20;
     waiting.insert(waiting.end(), bytes.begin(), bytes.end());
-    if (waiting.size() >= bytes_at_once) flush();
+    if (waiting.size() >= piece) flush(waiting.size() / piece * piece);
   }
-  void flush() {
-    output.temporary().write(written, waiting);
-    written += waiting.size();
-    waiting.clear();
+  void flush(std::size_t bytes) {
+    output.temporary().write(written, ByteSpan(waiting).first(bytes));
+    written += bytes;
+    waiting.erase(waiting.begin(), waiting.begin() + static_cast<std::ptrdiff_t>(bytes));
   }
   std::uint64_t body_bytes() const { return written + waiting.size() - compact_head_bytes; }
 
@@ -43,7 +43,7 @@ struct ResultsWriter::State {
   std::uint64_t written = 0;
   Bytes waiting = compact_head(TableKind::results, results_version);
   std::vector<std::uint64_t> chunk_checksums;
-  std::vector<std::uint64_t> starts{0};
+  std::vector<results::Directory::Length> lengths;
 };
 
 ResultsWriter::ResultsWriter(const std::filesystem::path& path, const TableInfo& info)
@@ -54,8 +54,11 @@ ResultsWriter::~ResultsWriter() = default;
 void ResultsWriter::append(ByteSpan encoded) {
   State& state = *state_;
   state.chunk_checksums.push_back(ByteReader(encoded).get<std::uint64_t>());
-  state.add(encoded.subspan(sizeof(std::uint64_t)));
-  state.starts.push_back(state.body_bytes());
+  const ByteSpan coded = encoded.subspan(sizeof(std::uint64_t));
+  if (!std::in_range<results::Directory::Length>(coded.size()))
+    throw std::length_error("a chunk of results takes 16 bits an entry");
+  state.add(coded);
+  state.lengths.push_back(static_cast<results::Directory::Length>(coded.size()));
 }
 
 void ResultsWriter::set_statistics(const Statistics& statistics) { state_->info.statistics = statistics; }
@@ -70,23 +73,13 @@ std::uint64_t ResultsWriter::commit() {
   info.checksum = table_checksum(state.chunk_checksums);
   for (SideStatistics& side : info.statistics) side.longest_win_fen.clear();
 
-  state.add({reinterpret_cast<const std::uint8_t*>(state.starts.data()), std::span(state.starts).size_bytes()});
+  state.add(results::Directory::of(state.lengths));
   Bytes questions;
   for (const results::Question& question : results::questions_for(info.variant, state.layout)) put(questions, question);
   state.add(compact_tail(info, state.body_bytes(), questions));
-  state.flush();
+  state.flush(state.waiting.size());
   state.output.commit();
   return info.checksum;
-}
-
-std::uint64_t write_results(const TableFile& dtz, const std::filesystem::path& path,
-                            std::map<std::string, std::uint64_t> sources) {
-  TableInfo info = dtz.info();
-  info.sources = std::move(sources);
-  ResultsWriter writer(path, info);
-  for (Index chunk = 0; chunk < dtz.layout().chunks(); ++chunk)
-    writer.append(encode_results(info.variant, dtz.layout(), chunk, dtz.read_chunk(chunk)));
-  return writer.commit();
 }
 
 }  // namespace ducktb

@@ -38,8 +38,4 @@ class ResultsWriter {
   std::unique_ptr<State> state_;
 };
 
-// Writes the results of a dense dtz table. `sources` are those of TableInfo, and name results files.
-std::uint64_t write_results(const TableFile& dtz, const std::filesystem::path& path,
-                            std::map<std::string, std::uint64_t> sources = {});
-
 }  // namespace ducktb

@@ -1,181 +1,143 @@
 #include "io/results/tree_growing.h"
 
 #include <algorithm>
-#include <bit>
+#include <memory_resource>
+#include <optional>
 #include <queue>
 #include <utility>
+
+#include "io/results/answer_sheet.h"
+#include "io/results/label_runs.h"
 
 namespace ducktb::results {
 namespace {
 
-constexpr std::size_t most_leaf_labels = 16;
+constexpr std::size_t most_leaf_labels = 12;
 constexpr std::size_t most_tree_nodes = 255 - most_leaf_labels;
 constexpr int node_bits = 8 * sizeof(TreeNode);
-// What a miss costs, and what a question must tell, in a sample of three rows in eight. Both were found by trial: a
-// miss stands for several corrections of 10 bits, but a small sample misleads.
-constexpr int correction_bits = 18;
-constexpr int gain_bits = 14;
-constexpr int entropy_unit = 256;  // to a bit
-
-// n log2 n, for each count that a chunk can have.
-const std::vector<int>& entropy_terms() {
-  static const std::vector<int> terms = [] {
-    constexpr int fraction_bits = 24;
-    std::vector<int> all(32768 + 1);
-    for (std::uint64_t n = 1; n < all.size(); ++n) {
-      std::uint64_t log = std::bit_width(n) - 1;
-      std::uint64_t rest = n << (30 - log);  // from 1 to 2, in 30 bits
-      for (int digit = 0; digit < fraction_bits; ++digit) {
-        rest = rest * rest >> 30;
-        log = 2 * log + (rest >> 31);
-        rest >>= rest >> 31;
-      }
-      all[n] = static_cast<int>(n * log * entropy_unit >> fraction_bits);
-    }
-    return all;
-  }();
-  return terms;
-}
+// These were found by trial. A miss in the sample stands for several corrections of 10 bits, but a small one misleads.
+constexpr int correction_bits = 14;
+constexpr int least_misses_to_split = 6;
+constexpr float least_gain = 2;
 
 // The entries of one label that reach a node.
 struct Group {
   Label label = 0;
   int size = 0;
-  std::vector<Cell> cells;
-  std::vector<std::uint16_t> yes;  // how many answer so, by question
-};
-
-// Every question's answers for every row.
-class AnswerSheet {
- public:
-  AnswerSheet(std::span<const Question> questions, int men, std::span<const Row> rows)
-      : by_lane_(std::ranges::count_if(questions, [=](const Question& each) { return !each.is_of_whole_rows(men); })),
-        by_row_(questions.size() - by_lane_) {
-    std::vector<RowQuestion> of_lanes;
-    for (const Question& question : questions.first(by_lane_)) of_lanes.emplace_back(question, men);
-    lanes_.resize(rows.size() * by_lane_ + at_once);
-    whole_.resize(rows.size() * by_row_);
-    Bitboard* lanes = lanes_.data();
-    std::uint16_t* whole = whole_.data();
-    for (const Row& row : rows) {
-      for (const RowQuestion& question : of_lanes) *lanes++ = question.ask(row);
-      for (const Question& question : questions.last(by_row_))
-        *whole++ = question.has_offset(row.squares[question.from()], row.squares[question.to()]) ? 0xffff : 0;
-    }
-  }
-
-  std::size_t questions() const { return by_lane_ + by_row_; }
-  Bitboard answers(std::size_t question, std::size_t row) const {
-    if (question < by_lane_) return lanes_[row * by_lane_ + question];
-    return whole_[row * by_row_ + question - by_lane_] != 0 ? all_squares : 0;
-  }
-
-  void count_answers(Group& group) const {
-    group.yes.assign(questions(), 0);
-    std::uint16_t* yes = group.yes.data();
-    for (std::size_t first = 0; first < by_lane_; first += at_once) {
-      std::array<int, at_once> sums{};  // they stay in registers
-      for (const auto [lanes, row] : group.cells) {
-        const Bitboard* of_lanes = &lanes_[row * by_lane_ + first];
-#pragma GCC unroll 8
-        for (std::size_t each = 0; each < at_once; ++each) sums[each] += count(lanes & of_lanes[each]);
-      }
-      std::copy_n(sums.begin(), std::min(at_once, by_lane_ - first), yes + first);
-    }
-    for (const auto [lanes, row] : group.cells) {
-      const std::uint16_t* whole = whole_.data() + row * by_row_;
-      const auto size = static_cast<std::uint16_t>(count(lanes));
-#pragma omp simd
-      for (std::size_t question = 0; question < by_row_; ++question) yes[by_lane_ + question] += whole[question] & size;
-    }
-  }
-
- private:
-  static constexpr std::size_t at_once = 8;
-
-  std::size_t by_lane_;
-  std::size_t by_row_;
-  std::vector<Bitboard> lanes_;
-  std::vector<std::uint16_t> whole_;
+  std::span<Cell> cells;
+  std::uint16_t* yes = nullptr;  // how many answer so, by question
 };
 
 struct Branch {
-  explicit Branch(std::vector<Group> reaching) : groups(std::move(reaching)) {
+  explicit Branch(std::span<Group> reaching) : groups(reaching) {
     const Group& largest = *std::ranges::max_element(groups, {}, &Group::size);
     label = largest.label;
     for (const Group& group : groups) misses += group.size;
     misses -= largest.size;
   }
 
-  std::vector<Group> groups;  // until it is split
-  Label label;                // these two as a leaf
+  std::span<Group> groups;  // until it is split
+  Label label;              // these two as a leaf
   int misses = 0;
   std::size_t question = 0;
   std::size_t first_child = 0;  // for no; 0 in a leaf
   bool kept = false;            // whether the split pays
 };
 
-bool may_pay_to_split(int misses) { return misses * correction_bits > 2 * node_bits; }
-
-// The one that tells most about the label, if that is worth a node.
+// The one that lowers Gini's impurity most, if that is worth a node. IEEE 754 fixes each step, so all machines agree.
 std::optional<std::size_t> best_question(std::span<const Group> groups, std::size_t questions) {
-  const int* term = entropy_terms().data();
-  int size = 0;
-  int before = 0;
-  std::array<std::uint16_t, Question::most> yes{};
+  using ByQuestion = std::array<float, Question::most>;
+  ByQuestion yes;
+  ByQuestion yes_squared;
+  ByQuestion no_squared;
+  for (ByQuestion* sums : {&yes, &yes_squared, &no_squared}) std::fill_n(sums->begin(), questions, 0.0F);
+  float size = 0;
+  float size_squared = 0;
   for (const Group& group : groups) {
-    size += group.size;
-    before -= term[group.size];
+    const auto whole = static_cast<float>(group.size);
+    const std::uint16_t* const counts = group.yes;
+    size += whole;
+    size_squared += whole * whole;
 #pragma omp simd
-    for (std::size_t question = 0; question < questions; ++question) yes[question] += group.yes[question];
+    for (std::size_t question = 0; question < questions; ++question) {
+      const auto part = static_cast<float>(counts[question]);
+      yes[question] += part;
+      yes_squared[question] += part * part;
+      no_squared[question] += (whole - part) * (whole - part);
+    }
   }
-  int least = before + term[size] - gain_bits * entropy_unit;
-  std::optional<std::size_t> best;
+  constexpr float tiny = 1e-9F;  // it changes no count but 0
+  ByQuestion purity;
+  float most = 0;
+#pragma omp simd reduction(max : most)
   for (std::size_t question = 0; question < questions; ++question) {
-    if (yes[question] == 0 || yes[question] == size) continue;
-    int after = term[yes[question]] + term[size - yes[question]];
-    for (const Group& group : groups) after -= term[group.yes[question]] + term[group.size - group.yes[question]];
-    if (after >= least) continue;
-    least = after;
-    best = question;
+    const float each =
+        yes_squared[question] / (yes[question] + tiny) + no_squared[question] / (size - yes[question] + tiny);
+    purity[question] = each;
+    most = each > most ? each : most;
   }
-  return best;
+  if (most < size_squared / size + least_gain) return std::nullopt;
+  return std::find(purity.data(), purity.data() + questions, most) - purity.data();
 }
 
-// For no and for yes. Only the lesser part of each group is counted anew.
-std::array<std::vector<Group>, 2> split_groups(std::vector<Group> groups, const AnswerSheet& sheet,
-                                               std::size_t question) {
-  std::array<std::vector<Group>, 2> parts;
-  for (Group& group : groups) {
-    const bool yes_is_less = 2 * group.yes[question] < group.size;
-    Group lesser{group.label, yes_is_less ? group.yes[question] : group.size - group.yes[question], {}, {}};
-    if (lesser.size > 0) {
-      lesser.cells.resize(group.cells.size());
-      std::size_t taken = 0;
-      std::size_t left = 0;
-      for (const auto [lanes, row] : group.cells) {
-        const Bitboard leaving = lanes & (sheet.answers(question, row) ^ (yes_is_less ? 0 : all_squares));
-        lesser.cells[taken] = {leaving, row};
-        taken += leaving != 0 ? 1 : 0;
-        group.cells[left] = {lanes ^ leaving, row};
-        left += leaving != lanes ? 1 : 0;
-      }
-      lesser.cells.resize(taken);
-      group.cells.resize(left);
-      sheet.count_answers(lesser);
-      group.size -= lesser.size;
-#pragma omp simd
-      for (std::size_t each = 0; each < lesser.yes.size(); ++each) group.yes[each] -= lesser.yes[each];
-      parts[yes_is_less ? 1 : 0].push_back(std::move(lesser));
-    }
-    parts[yes_is_less ? 0 : 1].push_back(std::move(group));
+// Holds the groups of one tree's branches.
+class Splitter {
+ public:
+  explicit Splitter(const AnswerSheet& sheet)
+      : sheet_(sheet), counts_((sheet.questions() / AnswerSheet::at_once + 2) * AnswerSheet::at_once) {}
+
+  void count_answers(Group& group) {
+    group.yes = memory_.allocate_object<std::uint16_t>(counts_);
+    sheet_.count_answers(group.cells, group.yes);
   }
-  return parts;
-}
+
+  // For no and for yes. Only the lesser part of each group is counted anew.
+  std::array<std::span<Group>, 2> split(std::span<Group> groups, std::size_t question) {
+    const std::array parts = {groups.data(), memory_.allocate_object<Group>(groups.size())};
+    std::array ends = parts;
+    for (Group group : groups) {
+      const int yes = group.yes[question];
+      const bool yes_is_less = 2 * yes < group.size;
+      if (yes != 0 && yes != group.size) *ends[yes_is_less ? 1 : 0]++ = take_out(group, question, yes_is_less);
+      *ends[yes_is_less ? 0 : 1]++ = group;
+    }
+    return {std::span(parts[0], ends[0]), std::span(parts[1], ends[1])};
+  }
+
+ private:
+  Group take_out(Group& group, std::size_t question, bool answer) {
+    Cell* const first = memory_.allocate_object<Cell>(group.cells.size());
+    Cell* taken = first;
+    Cell* left = group.cells.data();
+    for (const auto [lanes, row] : group.cells) {
+      const Bitboard leaving = lanes & (sheet_.answers(question, row) ^ (answer ? 0 : all_squares));
+      *taken = {leaving, row};
+      taken += leaving != 0 ? 1 : 0;
+      *left = {lanes ^ leaving, row};
+      left += leaving != lanes ? 1 : 0;
+    }
+    Group part{group.label, answer ? group.yes[question] : group.size - group.yes[question], {first, taken}};
+    count_answers(part);
+    group.cells = {group.cells.data(), left};
+    group.size -= part.size;
+    std::uint16_t* const kept = group.yes;
+    const std::uint16_t* const gone = part.yes;
+    const std::size_t questions = sheet_.questions();
+#pragma omp simd
+    for (std::size_t each = 0; each < questions; ++each) kept[each] -= gone[each];
+    return part;
+  }
+
+  const AnswerSheet& sheet_;
+  std::size_t counts_;
+  std::pmr::monotonic_buffer_resource arena_{std::size_t{64} << 10};
+  std::pmr::polymorphic_allocator<> memory_{&arena_};
+};
 
 // Splits the branch with the most misses first, since the nodes may run out. Children come after their parents.
 void split_branches(std::vector<Branch>& branches, const AnswerSheet& sheet) {
-  for (Group& group : branches[0].groups) sheet.count_answers(group);
+  Splitter splitter(sheet);
+  for (Group& group : branches[0].groups) splitter.count_answers(group);
   std::priority_queue<std::pair<int, std::size_t>> waiting;
   waiting.emplace(branches[0].misses, 0);
   while (!waiting.empty() && branches.size() / 2 < most_tree_nodes) {
@@ -185,9 +147,9 @@ void split_branches(std::vector<Branch>& branches, const AnswerSheet& sheet) {
     if (!question) continue;
     branches[at].question = *question;
     branches[at].first_child = branches.size();
-    for (std::vector<Group>& part : split_groups(std::exchange(branches[at].groups, {}), sheet, *question)) {
-      const int misses = branches.emplace_back(std::move(part)).misses;
-      if (may_pay_to_split(misses)) waiting.emplace(misses, branches.size() - 1);
+    for (const std::span<Group> part : splitter.split(branches[at].groups, *question)) {
+      const int misses = branches.emplace_back(part).misses;
+      if (misses >= least_misses_to_split) waiting.emplace(misses, branches.size() - 1);
     }
   }
 }
@@ -226,44 +188,58 @@ Tree tree_of(std::span<const Branch> branches) {
   return tree;
 }
 
-// Learning from all rows would take twice as long, for files an eighth smaller. Each square of the last man but one is
-// taken three times, and in no pattern that a piece's moves could follow.
+// A larger sample gives smaller files, and takes longer. Each square of the last man but one is taken once or twice,
+// and in no pattern that a piece's moves could follow.
 bool is_in_sample(std::size_t row, std::size_t rows) {
-  return rows < 512 || ((row % 64 * 0x9e3779b1U >> 16) + row / 64 * 3) % 8 < 3;
+  return rows < 512 || ((row % 64 * 0x9e3779b1U >> 16) + row / 64 * 3) % 16 < 3;
 }
 
-// Adds a row's entries to the groups of their labels.
-void add_to_groups(std::span<const Label> labels, Cell row, std::vector<Group>& groups) {
-  for (Bitboard rest = row.lanes; rest != 0;) {
-    const Label label = labels[lowest(rest)];
-    Bitboard lanes = 0;
-    for (const Square lane : SquaresOf(rest)) lanes |= labels[lane] == label ? bit(lane) : 0;
-    rest ^= lanes;
-    auto group = std::ranges::find(groups, label, &Group::label);
-    if (group == groups.end()) group = groups.insert(group, {label, 0, {}, {}});
-    group->cells.push_back({lanes, row.row});
-    group->size += count(lanes);
+struct LabelledCell {
+  Label label;
+  Cell cell;
+};
+
+// The groups of the commonest labels, the largest first. `cells` gets their cells.
+std::vector<Group> groups_of(std::span<const LabelledCell> labelled, std::vector<Cell>& cells) {
+  std::array<std::uint16_t, label_count> sizes{};
+  std::array<std::uint16_t, label_count> lengths{};
+  std::vector<Label> present;
+  for (const auto& [label, cell] : labelled) {
+    if (lengths[label]++ == 0) present.push_back(label);
+    sizes[label] += count(cell.lanes);
   }
+  std::ranges::sort(present, std::greater(), [&](Label label) { return sizes[label] << 16 | label; });
+  cells.resize(labelled.size());
+  std::array<std::uint16_t, label_count> ends{};
+  std::vector<Group> groups;
+  for (std::uint16_t first = 0; const Label label : present) {
+    if (groups.size() < most_leaf_labels) groups.push_back({label, sizes[label], {&cells[first], lengths[label]}});
+    ends[label] = std::exchange(first, first + lengths[label]);
+  }
+  for (const auto& [label, cell] : labelled) cells[ends[label]++] = cell;
+  return groups;
 }
 
 }  // namespace
 
 Tree grow_tree(std::span<const Question> questions, int men, std::span<const Row> rows, std::span<const Label> labels) {
   std::vector<Row> sample;
-  std::vector<Group> groups;
+  std::vector<LabelledCell> labelled;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     if (!is_in_sample(row, rows.size()) || rows[row].positions == 0) continue;
-    add_to_groups(labels.subspan(64 * row, 64), {rows[row].positions, static_cast<std::uint32_t>(sample.size())},
-                  groups);
+    for (Bitboard rest = rows[row].positions; rest != 0; rest ^= labelled.back().cell.lanes) {
+      const Label label = labels[64 * row + lowest(rest)];
+      labelled.push_back(
+          {label, {rest & lanes_with(&labels[64 * row], label), static_cast<std::uint32_t>(sample.size())}});
+    }
     sample.push_back(rows[row]);
   }
-  if (groups.empty()) return {{}, {0}};
-  std::ranges::stable_sort(groups, std::greater(), &Group::size);
-  groups.resize(std::min(groups.size(), most_leaf_labels));
+  if (sample.empty()) return {{}, {0}};
 
-  std::vector<Branch> branches;
-  if (may_pay_to_split(branches.emplace_back(std::move(groups)).misses))
-    split_branches(branches, AnswerSheet(questions, men, sample));
+  std::vector<Cell> cells;
+  std::vector<Group> groups = groups_of(labelled, cells);
+  std::vector branches = {Branch(groups)};
+  if (branches[0].misses >= least_misses_to_split) split_branches(branches, AnswerSheet(questions, men, sample));
   prune_branches(branches);
   return tree_of(branches);
 }

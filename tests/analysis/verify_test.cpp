@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "../support/results_tables.h"
 #include "../support/run_program.h"
 #include "../support/tables.h"
 #include "chess/fen.h"
-#include "io/results/results_writer.h"
 #include "io/table_writer.h"
 #include "probe/tablebase.h"
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <random>
 
+#include "../support/instruction_sets.h"
 #include "../support/tables.h"
 #include "io/results/encoding.h"
 #include "io/results/results_writer.h"
@@ -53,7 +54,9 @@ struct CoderCase {
     bytes.resize(bytes.size() + 8);
     return bytes;
   }
-  results::CodedChunk reader_of(const Bytes& bytes) const { return {coding, ByteSpan(bytes).first(bytes.size() - 8)}; }
+  results::CodedChunk reader_of(const Bytes& bytes) const {
+    return {coding, number, ByteSpan(bytes).first(bytes.size() - 8)};
+  }
   Index first() const { return number * layout.chunk_entries(); }
 
   static constexpr std::array names = {"KvK", "KRvK", "KPvKP", "KXvKB", "KRvKP", "KQRvKR", "KRPvKRN", "KQRBvKRN"};
@@ -76,7 +79,7 @@ TEST(ResultsCoder, GivesBackWhatItWasGiven) {
   check_coder("whole and entry by entry", [](CoderCase& tried) {
     const Chunk solved = tried.solved_chunk();
     const Bytes bytes = tried.encoded(solved);
-    const Chunk whole = tried.reader_of(bytes).chunk(tried.number).value_or(Chunk(solved.shape()));
+    const Chunk whole = tried.reader_of(bytes).chunk().value_or(Chunk(solved.shape()));
     RC_ASSERT(whole.checksum() ==
               results::without_depths(solved, results::rows_of(tried.layout, tried.number)).checksum());
     for (Index offset = tried.random() % 7; offset < tried.layout.chunk_entries(); offset += 7) {
@@ -88,13 +91,36 @@ TEST(ResultsCoder, GivesBackWhatItWasGiven) {
   });
 }
 
+TEST(ResultsCoder, WritesAndReadsAlikeWithEachInstructionSet) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    CoderCase tried(seed);
+    const Chunk solved = tried.solved_chunk();
+    const Bytes bytes = tried.encoded(solved);
+    const std::uint64_t checksum = tried.reader_of(bytes).chunk().value_or(solved).checksum();
+    on_each_instruction_set([&](std::int64_t /*target*/) {
+      EXPECT_TRUE(tried.encoded(solved) == bytes) << seed;
+      EXPECT_EQ(tried.reader_of(bytes).chunk().value_or(Chunk(solved.shape())).checksum(), checksum) << seed;
+    });
+  }
+}
+
+TEST(ResultsCoder, RefusesAChunkInAnotherPlace) {
+  check_coder("with the next number", [](CoderCase& tried) {
+    const Bytes bytes = tried.encoded(tried.solved_chunk());
+    const results::CodedChunk moved(tried.coding, tried.number ^ 1, ByteSpan(bytes).first(bytes.size() - 8));
+    RC_ASSERT(!moved.chunk().has_value());
+  });
+}
+
 TEST(ResultsCoder, ReadsChangedBytesAlikeInBothWaysOrRefusesThem) {
-  check_coder("with no checksum to guard it", [](CoderCase& tried) {
+  check_coder("with checks that were forged to fit", [](CoderCase& tried) {
     const Bytes sound = tried.encoded(tried.solved_chunk());
     for (int trial = 0; trial < 10; ++trial) {
       Bytes bytes = sound;
-      bytes[tried.random() % std::min<std::size_t>(bytes.size(), 200)] ^= 1 << tried.random() % 8;
-      const std::optional<Chunk> whole = tried.reader_of(bytes).chunk(tried.number);
+      bytes[tried.random() % std::min<std::size_t>(bytes.size() - 8, 200 << trial)] ^= 1 << tried.random() % 8;
+      RC_ASSERT(!tried.reader_of(bytes).is_intact());
+      results::seal_chunk(tried.coding, tried.number, std::span(bytes).first(bytes.size() - 8));
+      const std::optional<Chunk> whole = tried.reader_of(bytes).chunk();
       const Index offset = tried.random() % tried.layout.chunk_entries();
       if (!tried.layout.position_at(tried.first() + offset)) continue;
       const std::optional<Entry> entry = tried.reader_of(bytes).entry(tried.first() + offset);

@@ -1,7 +1,10 @@
 #include "io/results/results_file.h"
 
+#include <cstdlib>
+
 #include "../support/made_up_table.h"
 #include "../support/random_positions.h"
+#include "../support/results_tables.h"
 #include "../support/tables.h"
 #include "../support/temp_dir.h"
 #include "chess/fen.h"
@@ -53,6 +56,26 @@ TEST(Results, EqualTheDtzTablesUnderBothRulesAndWithFairyPieces) {
   }
 }
 
+#ifndef DUCKTB_SANITIZED
+// scripts/check-results sets DUCKTB_LONG_TESTS. Those tables have every built-in fairy piece between them.
+TEST(Results, EqualTheDtzTablesOfFourMenWithFairyPieces) {
+  std::vector<const char*> names = {"KLvKX"};
+  if (std::getenv("DUCKTB_LONG_TESTS") != nullptr)  // NOLINT(concurrency-mt-unsafe): nothing sets it
+    names.insert(names.end(), {"KAvKG", "KWvKM", "KEEvK", "KYvKE", "KHvKC"});
+  for (const Rules rules : {Rules::duck, Rules::orthodox}) {
+    const Variant variant = variant_of(rules, {"X=FAmW"});
+    if (rules == Rules::orthodox && names.size() > 1) names.push_back("KXvKK");
+    for (const char* given : names) {
+      const Material material = Material::parse(variant, given).canonical();
+      const std::string name = material.name();
+      SCOPED_TRACE(name + ' ' + std::string(name_of(rules)));
+      const ResultsFile built(table_path(shared_tables({name}, variant, Metric::wdl), rules, Metric::wdl, material));
+      expect_results_of(TableFile(dtz_file(name, variant)), built);
+    }
+  }
+}
+#endif
+
 TEST(Results, OfVersion1StillOpen) {
   for (const char* name : {"KvK", "KRvK", "KPvK"})
     expect_results_of(TableFile(dtz_file(name)),
@@ -98,9 +121,9 @@ TEST(Results, GiveNoWrongAnswerFrom2000DamagedFiles) {
   const std::string bytes = read_file(original);
   const ResultsFile sound(original);
   const Layout& layout = sound.layout();
-  std::vector<std::pair<Index, Entry>> known;  // one in each chunk
-  for (Index index = 0; index < layout.size(); index += layout.chunk_entries())
-    known.emplace_back(index + 130, sound.entry(index + 130));
+  std::vector<std::pair<Index, Entry>> known;  // a few in each chunk
+  for (Index index = 130; index < layout.size(); index += layout.chunk_entries() / 8)
+    if (layout.position_at(index)) known.emplace_back(index, sound.entry(index));
 
   std::mt19937_64 random(2);
   for (int trial = 0; trial < 2000; ++trial) {
@@ -112,6 +135,7 @@ TEST(Results, GiveNoWrongAnswerFrom2000DamagedFiles) {
       const TableFile file(dir / "KPvK.wdl");
       for (const auto& [index, entry] : known)
         ASSERT_EQ(static_cast<const ResultsFile&>(file.reader()).entry(index), entry) << trial;
+      for (Index chunk = 0; chunk < layout.chunks(); ++chunk) file.check_chunk(chunk);
     } catch (const BadTable& error) {
       EXPECT_THAT(error.what(), ::testing::StartsWith((dir / "KPvK.wdl").string()));
       refused = true;

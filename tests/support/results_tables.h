@@ -1,9 +1,24 @@
 #pragma once
 
+#include <map>
+#include <string>
+#include <utility>
+
 #include "io/results/results_writer.h"
 #include "tables.h"
 
 namespace ducktb::testing {
+
+// Writes the results of a dense dtz table. `sources` are those of TableInfo, and name results files.
+inline std::uint64_t write_results(const TableFile& dtz, const std::filesystem::path& path,
+                                   std::map<std::string, std::uint64_t> sources = {}) {
+  TableInfo info = dtz.info();
+  info.sources = std::move(sources);
+  ResultsWriter writer(path, info);
+  for (Index chunk = 0; chunk < dtz.layout().chunks(); ++chunk)
+    writer.append(encode_results(info.variant, dtz.layout(), chunk, dtz.read_chunk(chunk)));
+  return writer.commit();
+}
 
 // Writes the results files of all standard material to three men, and no others.
 inline void write_three_men_results(const std::filesystem::path& dir, Rules rules) {
