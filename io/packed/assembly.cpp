@@ -24,6 +24,12 @@ void copy_entries(const Chunk& from, std::size_t start, Chunk& to, std::size_t o
   }
 }
 
+void fill_unused_squares(Chunk& chunk) {
+  if (!chunk.shape().duck) return;
+  const Bytes squares(chunk.bytes(square_dataset).begin(), chunk.bytes(square_dataset).end());
+  store_squares(chunk.bytes(gap_dataset), squares.data(), chunk.bytes(square_dataset));
+}
+
 }  // namespace
 
 Chunk assemble_chunk(const Scenery& scenery, const ChunkShape& shape, Index number, const BlockSource& source) {
@@ -38,11 +44,19 @@ Chunk assemble_chunk(const Scenery& scenery, const ChunkShape& shape, Index numb
     if (!block->second) block->second = source(block->first);
     copy_entries(*block->second, index & (block->second->shape().entries - 1), chunk, offset, run);
   }
-  if (shape.duck) {
-    const Bytes squares(chunk.bytes(square_dataset).begin(), chunk.bytes(square_dataset).end());
-    store_squares(chunk.bytes(gap_dataset), squares.data(), chunk.bytes(square_dataset));
-  }
+  fill_unused_squares(chunk);
   return chunk;
+}
+
+bool agrees_where_rising(const Scenery& scenery, Index number, const Values& values, const Chunk& dense) {
+  const ChunkShape& shape = dense.shape();
+  Chunk chunk(shape, values);
+  if (scenery.has_like_pieces()) {
+    for (std::size_t row = 0; row < shape.entries; row += 64)
+      copy_entries(dense, row, chunk, row, count(~scenery.rising_lanes(number * shape.entries + row)));
+    fill_unused_squares(chunk);
+  }
+  return std::memcmp(chunk.bytes(score_dataset).data(), dense.bytes(score_dataset).data(), shape.bytes()) == 0;
 }
 
 }  // namespace ducktb::packed

@@ -15,4 +15,7 @@ using BlockSource = std::function<std::shared_ptr<const Chunk>(Index block)>;
 // the other orders of like pieces.
 Chunk assemble_chunk(const Scenery& scenery, const ChunkShape& shape, Index number, const BlockSource& source);
 
+// Whether `values` would give this chunk its very bytes, if they were taken only where like pieces rise.
+bool agrees_where_rising(const Scenery& scenery, Index number, const Values& values, const Chunk& dense);
+
 }  // namespace ducktb::packed

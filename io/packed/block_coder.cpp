@@ -68,32 +68,35 @@ void keep_row(const Scene& scene, unsigned decided_code, const Cell* cells, std:
   }
 }
 
+// Fills `values` from `offset` on.
 template <class RangeCoder, class TruthsOf>
-Values code_block(const Model& model, const Scenery& scenery, Index first, std::size_t entries,
-                  Predictor<RangeCoder>& predictor, TruthsOf truths_of) {
+void code_block(const Model& model, const Scenery& scenery, Index first, std::size_t entries,
+                Predictor<RangeCoder>& predictor, TruthsOf truths_of, Values& values, std::size_t offset) {
   Cells cells(entries);
-  Values values;
-  values.reset(entries);
   for (std::size_t row = 0; row < entries; row += 64) {
     const Scene scene = scenery.scene(first + row);
-    Interview(predictor, scene, model.distances, scenery.has_duck()).run(cells.at(row), truths_of(row));
-    keep_row(scene, code::of(scenery.decided_entry().score), cells.at(row), row, values);
+    Interview(predictor, scene, model.distances, scenery.has_duck()).run(cells.at(row), truths_of(offset + row));
+    keep_row(scene, code::of(scenery.decided_entry().score), cells.at(row), offset + row, values);
   }
-  return values;
 }
 
 }  // namespace
 
-CodedBlock encode_block(const Model& model, const Scenery& scenery, Index first, const Chunk& chunk) {
+Bytes encode_block(const Model& model, const Scenery& scenery, Index first, const Chunk& chunk, Values& values) {
   Predictor encoder(model, RangeEncoder());
-  const auto truths_of = [&](std::size_t row) { return Truths(chunk, first % chunk.shape().entries + row); };
-  Values values = code_block(model, scenery, first, block_entries(scenery.layout()), encoder, truths_of);
-  return {encoder.coder().finish(), std::move(values)};
+  const auto truths_of = [&](std::size_t row) { return Truths(chunk, row); };
+  code_block(model, scenery, first, block_entries(scenery.layout()), encoder, truths_of, values,
+             first % chunk.shape().entries);
+  return encoder.coder().finish();
 }
 
 Values decode_block(const Model& model, const Scenery& scenery, Index first, std::size_t entries, ByteSpan bytes) {
   Predictor decoder(model, RangeDecoder(bytes));
-  return code_block(model, scenery, first, entries, decoder, [](std::size_t /*row*/) { return Truths(); });
+  Values values;
+  values.reset(entries);
+  code_block(
+      model, scenery, first, entries, decoder, [](std::size_t /*row*/) { return Truths(); }, values, 0);
+  return values;
 }
 
 }  // namespace ducktb::packed

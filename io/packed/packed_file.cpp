@@ -33,10 +33,14 @@ void PackedFile::read_body() {
   records_ = body.first(body.size() - list_bytes).subspan(notes.model_bytes);
   record_ends_ = body.last(list_bytes).first(checksum_bytes / 2);
   chunk_checksums_ = body.last(checksum_bytes);
-  if (checksum_of(chunk_checksums_) != info().checksum) reject_damaged(file_.path(), "chunk_checksums");
+  model_checksum_ = notes.model_checksum;
 
   const ByteSpan model = body.first(notes.model_bytes);
   if (checksum_of(model) != notes.model_checksum || !model_.load(model)) reject_damaged(file_.path(), "model");
+}
+
+void PackedFile::check_checksums() const {
+  if (checksum_of(chunk_checksums_) != info().checksum) reject_damaged(file_.path(), "chunk_checksums");
 }
 
 ByteSpan PackedFile::block_bytes(Index block) const {
@@ -47,16 +51,18 @@ ByteSpan PackedFile::block_bytes(Index block) const {
   const Index place = chunk - (first_stored_ >> layout_.chunk_bits());
   const std::uint64_t start = place == 0 ? 0 : number_in_list(record_ends_, place - 1);
   const std::uint64_t end = number_in_list(record_ends_, place);
+  if (start == end && !scenery_.has_coded(chunk << layout_.chunk_bits(), layout_.chunk_entries())) return {};
   if (start <= end && end <= records_.size()) {
     const ByteSpan record = records_.subspan(start, end - start);
     if (const auto bytes =
-            packed::block_in_record(record, packed::record_seal(info().checksum, chunk), blocks, block % blocks))
+            packed::block_in_record(record, packed::record_seal(model_checksum_, chunk), blocks, block % blocks))
       return *bytes;
   }
   reject_damaged(file_.path(), fmt::format("chunk {}", chunk));
 }
 
 void PackedFile::check_chunk(Index chunk) const {
+  if (chunk == 0) check_checksums();
   const Index first = chunk << layout_.chunk_bits();
   if (stores(first)) block_bytes(first >> packed::block_bits(layout_));
 }
@@ -75,6 +81,7 @@ Chunk PackedFile::read_chunk(Index chunk) const {
 }
 
 Chunk PackedFile::checked(Index number, Chunk chunk) const {
+  if (number == 0) check_checksums();
   if (chunk.checksum() != number_in_list(chunk_checksums_, number))
     reject_damaged(file_.path(), fmt::format("chunk {}", number));
   return chunk;

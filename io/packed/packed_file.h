@@ -29,6 +29,8 @@ class PackedFile final : public TableReader {
 
   // A chunk of the stored side.
   Chunk read_chunk(Index chunk) const override;
+  // Chunk 0 answers for the list of all checksums too, here and in checked(). Opening leaves that out, as it may be
+  // long.
   void check_chunk(Index chunk) const override;
   std::size_t open_bytes() const override { return model_.weights.size() * sizeof(packed::Model::Weights); }
 
@@ -39,6 +41,7 @@ class PackedFile final : public TableReader {
 
  private:
   void read_body();
+  void check_checksums() const;
   ByteSpan block_bytes(Index block) const;
 
   CompactFile file_;
@@ -46,6 +49,7 @@ class PackedFile final : public TableReader {
   packed::Scenery scenery_;
   Index first_stored_ = 0;
   packed::Model model_;
+  std::uint64_t model_checksum_ = 0;
   ByteSpan records_;
   ByteSpan record_ends_;
   ByteSpan chunk_checksums_;

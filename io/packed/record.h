@@ -6,6 +6,7 @@
 #include "base/bytes.h"
 
 // A record holds the blocks of one chunk: a checksum, the sizes of all blocks but the last, and their bytes.
+// A chunk with no coded entry has none.
 
 namespace ducktb::packed {
 
@@ -15,8 +16,8 @@ Bytes make_record(std::span<const Bytes> blocks, std::uint64_t seal);
 // The bytes of one of a record's `blocks`. Empty if any part of the record is damaged.
 std::optional<ByteSpan> block_in_record(ByteSpan record, std::uint64_t seal, std::size_t blocks, std::size_t block);
 
-constexpr std::uint64_t record_seal(std::uint64_t table_checksum, std::uint64_t chunk) {
-  return table_checksum + chunk;
+constexpr std::uint64_t record_seal(std::uint64_t model_checksum, std::uint64_t chunk) {
+  return model_checksum + chunk;
 }
 
 }  // namespace ducktb::packed

@@ -67,7 +67,7 @@ Scene Scenery::scene(Index first) const {
   scene.men = layout_.material().men();
   // The bare kings' table is a list of pairs, in which no man runs over the board. All of it is coded.
   if (scene.men == 2) scene.positions = all_squares;
-  if (scene.men == 2 || layout_.cell_of(first).pair >= layout_.pairs().size()) return scene;
+  if (scene.men == 2 || !has_rising(first, 64) || layout_.cell_of(first).pair >= layout_.pairs().size()) return scene;
 
   const Position men = layout_.men_at(first);
   for (int axis = 0; axis < men.size - 1; ++axis) scene.squares[axis] = men.slots[axis].square;
@@ -107,6 +107,18 @@ Index Scenery::in_rising_order(Index index) const {
     }
   }
   return index;
+}
+
+Bitboard Scenery::rising_lanes(Index first) const {
+  if (!has_rising(first, 64)) return 0;
+  return follows_like(last_axis_) ? all_squares << (first >> 6 & 63) : all_squares;
+}
+
+bool Scenery::has_coded(Index first, Index entries) const {
+  if (!has_rising(first, entries)) return false;
+  for (Index row = first; row < first + entries; row += 64)
+    if (scene(row).coded() != 0) return true;
+  return false;
 }
 
 std::size_t Scenery::unsorted_run(std::size_t most) const {

@@ -39,6 +39,13 @@ class Scenery {
   Entry decided_entry() const { return Entry::uniform(has_duck() ? Score::win(1) : Score::illegal()); }
   // The index of the same position with like pieces in rising order of square.
   Index in_rising_order(Index index) const;
+  // The lanes of a row that in_rising_order() leaves where they are.
+  Bitboard rising_lanes(Index first) const;
+  // These two take a row, a block or a chunk.
+  bool has_rising(Index first, Index entries) const {
+    return in_rising_order(first + entries - 1) == first + entries - 1;
+  }
+  bool has_coded(Index first, Index entries) const;
   // The longest run of entries, up to `most`, that in_rising_order() keeps together.
   std::size_t unsorted_run(std::size_t most) const;
   bool has_like_pieces() const { return like_axes_ != 0; }

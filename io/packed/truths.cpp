@@ -1,6 +1,7 @@
 #include "io/packed/truths.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "io/packed/features.h"
 
@@ -20,11 +21,12 @@ std::array<std::uint16_t, 64> numbers_in_row(const Chunk& chunk, Dataset dataset
   return numbers;
 }
 
+using Codes = std::uint16_t __attribute__((vector_size(16)));
+
 // An illegal position is never asked about.
-std::int16_t rank_of_code(std::uint16_t code) {
-  const auto win = static_cast<std::int16_t>(rank_of_score(Score::win(0)) + 1 - code / 2);
-  const auto rank = static_cast<std::int16_t>(code % 2 != 0 ? -win : win);
-  return code == code::draw ? std::int16_t{0} : rank;
+Codes ranks_of_codes(Codes codes) {
+  const Codes win = std::uint16_t{rank_of_score(Score::win(0)) + 1} - codes / 2;
+  return codes == 0 ? Codes{} : codes % 2 != 0 ? -win : win;
 }
 
 }  // namespace
@@ -32,10 +34,15 @@ std::int16_t rank_of_code(std::uint16_t code) {
 Truths::Truths(const Chunk& chunk, std::size_t first) {
   const std::array scores = numbers_in_row(chunk, score_dataset, first);
   const std::array gaps = numbers_in_row(chunk, gap_dataset, first);
-#pragma omp simd
-  for (Square lane = 0; lane < 64; ++lane) {
-    scores_[lane] = rank_of_code(scores[lane]);
-    seconds_[lane] = rank_of_code(static_cast<std::uint16_t>(code::second(scores[lane], gaps[lane])));
+  for (Square lane = 0; lane < 64; lane += sizeof(Codes) / 2) {
+    Codes score;
+    Codes gap;
+    std::memcpy(&score, &scores[lane], sizeof score);
+    std::memcpy(&gap, &gaps[lane], sizeof gap);
+    const Codes second = ranks_of_codes(gap % 2 != 0 ? gap - 1 : score % 2 != 0 ? score + gap : score - gap);
+    score = ranks_of_codes(score);
+    std::memcpy(&scores_[lane], &score, sizeof score);
+    std::memcpy(&seconds_[lane], &second, sizeof second);
   }
   if (chunk.shape().duck) std::ranges::copy(chunk.bytes(square_dataset).subspan(first, 64), squares_.begin());
 }

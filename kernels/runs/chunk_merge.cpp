@@ -28,8 +28,8 @@ Bitboard positions_in_run(const Layout& layout, Index first) {
   return count(others.occupied()) == others.size ? ~others.occupied() : 0;
 }
 
-Values merge_chunk(const Variant& variant, Metric metric, const ChunkSource& source, const Layout& layout,
-                   Index number) {
+Values merge_chunk(const Variant& variant, Metric metric, const ChunkSource& source, const Layout& layout, Index number,
+                   const std::function<bool(Index)>& wanted) {
   const Index first = number << layout.chunk_bits();
   Values values;
   values.reset(layout.chunk_entries());
@@ -41,7 +41,7 @@ Values merge_chunk(const Variant& variant, Metric metric, const ChunkSource& sou
   const RunRules rules{variant.has_duck(), counts_fifty_moves(metric) ? fifty_move_plies : Score::max_plies};
   MoveRuns moves(variant, metric, source, layout.men_at(first));
   for (Index offset = 0; offset < layout.chunk_entries(); offset += 64) {
-    if (positions_in_run(layout, first + offset) == 0) continue;
+    if ((wanted && !wanted(first + offset)) || positions_in_run(layout, first + offset) == 0) continue;
     Position position = layout.men_at(first + offset);
     const std::span<MoveRun> listed = moves.list(position);
     const Bitboard stuck = merge_moves(listed, moves.taken(), rules, values, offset);

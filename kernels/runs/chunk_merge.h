@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "kernels/runs/chunk_source.h"
@@ -12,8 +13,9 @@ namespace ducktb {
 // It reads the other side to move of the same table, and the smaller tables. Only where a double step can be taken en
 // passant does it ask `source` for entries of its own side, and those have that pawn further on.
 // Under orthodox rules it takes a move to be illegal if its target is stored as such.
-Values merge_chunk(const Variant& variant, Metric metric, const ChunkSource& source, const Layout& layout,
-                   Index number);
+// With `wanted`, which is given the first index of each run, it may leave the other runs as draws.
+Values merge_chunk(const Variant& variant, Metric metric, const ChunkSource& source, const Layout& layout, Index number,
+                   const std::function<bool(Index)>& wanted = {});
 
 // Whether the last axis is a man's 64 squares. With bare kings it is their pairs.
 inline bool has_lane_man(const Layout& layout) { return layout.pieces() > 0 || layout.has_every_pair(); }

@@ -131,6 +131,7 @@ TEST_P(AnyLayout, ScenesAgreeWithTheMoveGenerator) {
       ASSERT_EQ(contains(scene.positions, lane), position && sorted(first + lane) == first + lane) << first + lane;
       if (!position) continue;
       ASSERT_EQ(scenery.in_rising_order(first + lane), sorted(first + lane));
+      ASSERT_EQ(contains(scenery.rising_lanes(first), lane), sorted(first + lane) == first + lane);
       if (!contains(scene.positions, lane)) continue;
       ASSERT_EQ(contains(scene.decided, lane), shields_in(*position) == 0) << first + lane;
       if (!variant.has_duck()) continue;
@@ -149,10 +150,11 @@ TEST_P(AnyLayout, AnyEntriesComeBackUnderAnyModel) {
       values.set(offset, any_entry(*position));
   const packed::Model model = any_model();
 
-  const packed::CodedBlock coded =
-      packed::encode_block(model, scenery, first, {{entries, 2, variant.has_duck()}, values});
-  for (const Values& got : {coded.values, packed::decode_block(model, scenery, first, entries, coded.bytes),
-                            packed::decode_block(model, scenery, first, entries / 4, coded.bytes)})
+  Values promised;
+  promised.reset(entries);
+  const Bytes bytes = packed::encode_block(model, scenery, first, {{entries, 2, variant.has_duck()}, values}, promised);
+  for (const Values& got : {promised, packed::decode_block(model, scenery, first, entries, bytes),
+                            packed::decode_block(model, scenery, first, entries / 4, bytes)})
     for (Index offset = 0; offset < got.score.size(); ++offset)
       ASSERT_EQ(got.get(offset), values.get(offset)) << offset;
 }

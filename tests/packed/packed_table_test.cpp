@@ -1,10 +1,12 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <random>
 
 #include "chess/fen.h"
 #include "copies.h"
 #include "io/packed/packed_file.h"
+#include "io/table_writer.h"
 #include "probe/tablebase.h"
 
 namespace ducktb::testing {
@@ -107,11 +109,42 @@ TEST(PackedSample, IsNotMadeOfFilesWhoseUnusedSquaresWouldChange) {
               ::testing::ThrowsMessage<BadTable>(::testing::HasSubstr("unused squares")));
 }
 
+#ifndef DUCKTB_SANITIZED
+// Only the rising order of like pieces is coded or merged, so the others have a proof of their own.
+TEST(Packing, RefusesAWrongEntryOfEitherSideAndEitherOrderOfLikePieces) {
+  for (const char* fen : {"7k/8/8/8/8/2NN4/8/K7 w", "7k/8/8/8/8/2NN4/8/K7 b"}) {
+    for (const bool rising : {true, false}) {
+      const TableCopies copies("KNNvK", variant_of(Rules::orthodox));
+      const auto file_in = [&](const std::filesystem::path& dir) {
+        return table_path(dir, Rules::orthodox, Metric::dtm, copies.material);
+      };
+      const TableFile dense(file_in(copies.originals));
+      const Layout& layout = dense.layout();
+      const Index found = layout.locate(parse_fen(copies.options.variant, fen)).value_or(Location()).index;
+      const Index swapped = found / 4096 * 4096 + found % 64 * 64 + found / 64 % 64;
+      TableWriter writer(file_in(copies.path()), dense.info());
+      for (Index number = 0; number < layout.chunks(); ++number) {
+        Values values = dense.read_chunk(number).values();
+        // With both orders wrong alike, it is the merge that must tell.
+        for (const Index index : {std::max(found, swapped), rising ? std::min(found, swapped) : layout.size()})
+          if (index / layout.chunk_entries() == number)
+            values.set(index % layout.chunk_entries(), Entry::uniform(Score::loss(40)));
+        writer.append(deflate_chunk(Chunk(chunk_shape(dense.info(), layout), values), Compression::fast));
+      }
+      writer.commit();
+      EXPECT_THAT([&] { copies.convert({copies.material}, Compression::packed); },
+                  ::testing::ThrowsMessage<BadTable>(::testing::HasSubstr("do not follow from the rules")))
+          << fen << ' ' << rising;
+    }
+  }
+}
+#endif
+
 TEST(PackedDamage, NeverGivesAnAnswer) {
   const TempDir dir;
   const std::filesystem::path copy = dir / "duck/KRvK.dtp";
   const std::string bytes = read_file(packed_sample / "duck/KRvK.dtp");
-  // Between them these need both of the table's records, so no damage can go unnoticed.
+  // Between them these need both of the table's records, and chunk 0 answers for the checksums.
   std::vector<Position> positions;
   for (const char* fen : {"8/8/R7/8/8/8/8/K1k5 w", "7k/8/R7/8/3K4/8/8/8 b"}) positions.push_back(parse_fen({}, fen));
   const Tablebase dense({dense_sample}, {}, Metric::dtm);
@@ -133,6 +166,7 @@ TEST(PackedDamage, NeverGivesAnAnswer) {
     const Tablebase tables({dir.path(), packed_sample}, {}, Metric::dtm);
     const auto probe = [&] {
       for (const Position& position : positions) EXPECT_EQ(tables.stored_entry(position), dense.stored_entry(position));
+      tables.table({"KR", "K"}).check_chunk(0);
     };
     ASSERT_THAT(probe, ::testing::ThrowsMessage<BadTable>(::testing::StartsWith(copy.string()))) << "trial " << trial;
   }

@@ -14,9 +14,9 @@ ByteSpan bytes_of_list(std::span<const std::uint64_t> numbers) {
 
 }  // namespace
 
-PackedWriter::PackedWriter(const std::filesystem::path& path, TableInfo info, const packed::Scenery& scenery,
-                           Color stored_side, packed::Model model)
-    : info_(std::move(info)), scenery_(scenery), model_(std::move(model)), output_(path) {
+PackedWriter::PackedWriter(const std::filesystem::path& path, const packed::Scenery& scenery, Color stored_side,
+                           packed::Model model)
+    : scenery_(scenery), model_(std::move(model)), output_(path) {
   const Bytes model_bytes = model_.serialize();
   notes_ = {stored_side, model_bytes.size(), checksum_of(model_bytes)};
   write(compact_head(TableKind::packed, packed_version));
@@ -28,42 +28,39 @@ void PackedWriter::write(ByteSpan bytes) {
   written_ += bytes.size();
 }
 
-PackedChunk PackedWriter::encode(Index chunk, const packed::ChunkReader& read) const {
-  const Layout& layout = scenery_.layout();
-  const std::shared_ptr<const Chunk> dense = read(chunk);
-  ChunkShape block_shape = dense->shape();
-  block_shape.entries = packed::block_entries(layout);
-  const Index blocks = layout.chunk_entries() / block_shape.entries;
+std::optional<Bytes> PackedWriter::encode(Index number, const Chunk& chunk) const {
+  const Index entries = scenery_.layout().chunk_entries();
+  const Index block_entries = packed::block_entries(scenery_.layout());
+  const Index first = number * entries;
+  if (!scenery_.has_rising(first, entries)) return Bytes();
 
-  std::vector<Bytes> coded;
-  std::vector<std::shared_ptr<const Chunk>> decoded;
-  for (Index block = chunk * blocks; block < (chunk + 1) * blocks; ++block) {
-    packed::CodedBlock result = packed::encode_block(model_, scenery_, block * block_shape.entries, *dense);
-    coded.push_back(std::move(result.bytes));
-    decoded.push_back(std::make_shared<const Chunk>(block_shape, result.values));
-  }
-  // The entries that come from other chunks are proved with those.
-  const auto source = [&](Index block) {
-    return block / blocks == chunk ? decoded[block % blocks] : read(block / blocks);
-  };
-  return {packed::make_record(coded, packed::record_seal(info_.checksum, chunk)),
-          packed::assemble_chunk(scenery_, dense->shape(), chunk, source).checksum()};
+  std::vector<Bytes> blocks(entries / block_entries);
+  Values values;
+  values.reset(entries);
+  for (Index offset = 0; offset < entries; offset += block_entries)
+    if (scenery_.has_rising(first + offset, block_entries))
+      blocks[offset / block_entries] = packed::encode_block(model_, scenery_, first + offset, chunk, values);
+  if (!packed::agrees_where_rising(scenery_, number, values, chunk)) return std::nullopt;
+  if (!scenery_.has_coded(first, entries)) return Bytes();
+  return packed::make_record(blocks, packed::record_seal(notes_.model_checksum, number));
 }
 
-void PackedWriter::append(const PackedChunk& chunk) {
-  write(chunk.record);
+void PackedWriter::append(ByteSpan record) {
+  write(record);
   record_ends_.push_back(written_ - compact_head_bytes - notes_.model_bytes);
 }
 
-void PackedWriter::commit(std::span<const std::uint64_t> chunk_checksums) {
-  if (2 * record_ends_.size() != scenery_.layout().chunks() || table_checksum(chunk_checksums) != info_.checksum)
-    throw std::logic_error("a packed file got the wrong chunks");
+std::uint64_t PackedWriter::commit(TableInfo info, std::span<const std::uint64_t> chunk_checksums) {
+  if (2 * record_ends_.size() != scenery_.layout().chunks() || chunk_checksums.size() != scenery_.layout().chunks())
+    throw std::logic_error("a packed file got a wrong count of chunks");
+  info.checksum = table_checksum(chunk_checksums);
   write(bytes_of_list(record_ends_));
   write(bytes_of_list(chunk_checksums));
   Bytes notes;
   put(notes, notes_);
-  write(compact_tail(info_, written_ - compact_head_bytes, notes));
+  write(compact_tail(info, written_ - compact_head_bytes, notes));
   output_.commit();
+  return info.checksum;
 }
 
 }  // namespace ducktb

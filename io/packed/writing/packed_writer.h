@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "io/packed/packed_file.h"
@@ -8,30 +9,24 @@
 
 namespace ducktb {
 
-// One chunk of the stored side, coded.
-struct PackedChunk {
-  Bytes record;
-  std::uint64_t checksum = 0;  // of the chunk that a reader will assemble
-};
-
 // Writes a packed file under a temporary name, which commit() changes to `path`. Without that, nothing is left.
 class PackedWriter {
  public:
-  // `info` is the dense table's, with its checksum. The scenery outlives the writer.
-  PackedWriter(const std::filesystem::path& path, TableInfo info, const packed::Scenery& scenery, Color stored_side,
+  // The scenery outlives the writer.
+  PackedWriter(const std::filesystem::path& path, const packed::Scenery& scenery, Color stored_side,
                packed::Model model);
 
-  // Safe from many threads, also beside append().
-  PackedChunk encode(Index chunk, const packed::ChunkReader& read) const;
-  // Takes the chunks of the stored side in order.
-  void append(const PackedChunk& chunk);
-  // Takes those of both sides.
-  void commit(std::span<const std::uint64_t> chunk_checksums);
+  // The record of a chunk of the stored side, from its entries in which like pieces rise. Nothing if they would not
+  // come back as they are. It is safe from many threads, also beside append().
+  std::optional<Bytes> encode(Index number, const Chunk& chunk) const;
+  // Takes the records in order. That of a chunk with no coded entry is empty.
+  void append(ByteSpan record);
+  // Takes the checksums of both sides, and returns the table's, which it sets itself.
+  std::uint64_t commit(TableInfo info, std::span<const std::uint64_t> chunk_checksums);
 
  private:
   void write(ByteSpan bytes);
 
-  TableInfo info_;
   const packed::Scenery& scenery_;
   packed::Model model_;
   PackedNotes notes_{};

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "io/packed/model.h"
 #include "io/packed/scenery.h"
@@ -11,7 +12,12 @@ namespace ducktb::packed {
 
 using ChunkReader = std::function<std::shared_ptr<const Chunk>(Index chunk)>;
 
-// Fits a model to one side of a table, on a sample that depends on the layout alone.
+// The only king pairs that Training reads of a table of seven men, unless it has fewer than three pieces and its pairs
+// are small. There are eight, the same for both sides. For other tables there are none, and it reads all over.
+std::vector<Layout::Cell> sampled_cells(const Layout& layout, Color to_move);
+
+// Fits a model to one side of a table, on a sample that depends on the layout alone. It heeds only the entries in which
+// like pieces rise.
 class Training {
  public:
   Training(const Scenery& scenery, Color to_move, ChunkReader read);

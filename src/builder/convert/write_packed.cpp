@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <atomic>
 #include <mutex>
+#include <optional>
 
 #include "builder/convert/in_order.h"
 #include "builder/convert/rewrite.h"
+#include "io/packed/block_coder.h"
 #include "io/packed/writing/packed_writer.h"
 #include "kernels/runs/chunk_merge.h"
 
@@ -39,33 +40,42 @@ class Packing {
       }
     });
 
-    PackedWriter writer(path, table_.info(), scenery_, stored, std::move(model));
+    PackedWriter writer(path, scenery_, stored, std::move(model));
     const Index first = layout_.first_of(stored, 0, 0) >> layout_.chunk_bits();
     make_in_order(
         layout_.chunks() / 2,
         [&](Index place) {
-          PackedChunk chunk = writer.encode(first + place, read_);
-          require_dense_bytes(first + place, chunk.checksum);
-          return chunk;
+          std::optional<Bytes> record = writer.encode(first + place, *take_chunk(first + place, true));
+          if (!record) refuse(first + place);
+          return std::move(*record);
         },
-        [&](const std::vector<PackedChunk>& chunks, Index /*done*/) {
-          for (const PackedChunk& chunk : chunks) writer.append(chunk);
+        [&](const std::vector<Bytes>& records, Index /*done*/) {
+          for (const Bytes& record : records) writer.append(record);
         });
-    writer.commit(checksums_);
+    writer.commit(table_.info(), checksums_);
   }
 
  private:
-  void prove_merge(Index number) {
-    const Values values = merge_chunk(tables_.variant(), tables_.metric(), tables_, layout_, number);
-    checksums_[number] = Chunk(chunk_shape(table_.info(), layout_), values).checksum();
-    if (checksums_[number] != tables_.read_chunk(table_, number).checksum()) refuse(number);
+  // Proves that the other orders of like pieces repeat the rising one, so that only that needs a merge or a record.
+  std::shared_ptr<const Chunk> take_chunk(Index number, bool is_stored) {
+    const bool repeats = scenery_.has_like_pieces();
+    std::shared_ptr<const Chunk> chunk =
+        repeats || is_stored ? read_(number) : std::make_shared<const Chunk>(tables_.read_chunk(table_, number));
+    checksums_[number] = chunk->checksum();
+    const Index blocks = layout_.chunk_entries() / packed::block_entries(layout_);
+    const auto holder = [&](Index block) { return block / blocks == number ? chunk : read_(block / blocks); };
+    if (repeats && packed::assemble_chunk(scenery_, chunk->shape(), number, holder).checksum() != checksums_[number])
+      refuse(number);
     report(1);
+    return chunk;
   }
 
-  void require_dense_bytes(Index number, std::uint64_t checksum) {
-    checksums_[number] = checksum;
-    if (checksum != read_(number)->checksum()) refuse(number);
-    report(1);
+  void prove_merge(Index number) {
+    const std::shared_ptr<const Chunk> chunk = take_chunk(number, false);
+    if (!scenery_.has_rising(number << layout_.chunk_bits(), layout_.chunk_entries())) return;
+    const Values values = merge_chunk(tables_.variant(), tables_.metric(), tables_, layout_, number,
+                                      [this](Index first) { return scenery_.has_rising(first, 64); });
+    if (!packed::agrees_where_rising(scenery_, number, values, *chunk)) refuse(number);
   }
 
   [[noreturn]] void refuse(Index number) const {
