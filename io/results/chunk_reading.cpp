@@ -140,6 +140,7 @@ std::optional<Label> CodedChunk::prediction(const Squares& squares, Bitboard occ
 }
 
 std::optional<Entry> CodedChunk::entry(Index index, const Position& men) const {
+  if (head_.empty()) return std::nullopt;
   const Index offset = index & (coding_.layout.chunk_entries() - 1);
   const std::size_t block = offset >> block_bits_;
   const std::optional<ByteSpan> part = section(block / most_blocks_in_a_section);
@@ -209,6 +210,9 @@ std::optional<Chunk> CodedChunk::chunk() const {
       const std::size_t offset = first + lowest(four) / 16;
       Squares squares = rows[offset / 64].squares;
       squares[men - 1] = offset % 64;
+      // The bare kings' entries are a list of pairs, which a row does not describe.
+      if (men == 2)
+        squares = squares_of(coding_.layout.position_at(number_ * values.score.size() + offset).value_or(Position()));
       values.set(offset, entry_of_label(values.score[offset], squares, men));
     }
   }
