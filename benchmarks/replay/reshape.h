@@ -21,7 +21,7 @@ class Reshaper {
       if (is_round(stretch) && rounds_joined_ > 1) {
         next = join_rounds(traced, next, shaped);
       } else {
-        shaped.push_back(stretch.even ? cut_evenly(stretch) : stretch);
+        shaped.push_back(stretch.loop == TableTrace::Loop::even ? cut_evenly(stretch) : stretch);
         ++next;
       }
     }
@@ -32,7 +32,7 @@ class Reshaper {
   // These phases go in rounds of a fixed number of tasks for each thread.
   static bool is_round(const Stretch& stretch) {
     const bool in_rounds = stretch.phase == title_of(Phase::set_up) || stretch.phase == title_of(Phase::compressing);
-    return in_rounds && !stretch.tasks.empty() && !stretch.even;
+    return in_rounds && !stretch.tasks.empty() && stretch.loop == TableTrace::Loop::parallel;
   }
 
   // While compressing, a round's first task gives the chunks of the round before their places, one after another.

@@ -15,6 +15,7 @@
 
 #include "base/error.h"
 #include "builder/plan/plan.h"
+#include "builder/trace.h"
 
 // A trace in memory. builder/trace.h describes the file.
 
@@ -31,7 +32,7 @@ struct Stretch {
   std::string_view phase;
   double serial = 0;
   std::vector<TaskRun> tasks;
-  bool even = false;
+  TableTrace::Loop loop = TableTrace::Loop::parallel;
 
   double work() const {
     double sum = serial;
@@ -111,8 +112,9 @@ class TracedBuild {
       phase_now_[current_] = *phases_.emplace(rest).first;
     } else if (kind == "serial" && !plan.empty()) {
       open_stretch().serial += static_cast<double>(take_number(rest));
-    } else if ((kind == "parallel" || kind == "even") && !plan.empty()) {
-      read_loop(rest, kind == "even");
+    } else if ((kind == "parallel" || kind == "groups" || kind == "even") && !plan.empty()) {
+      using enum TableTrace::Loop;
+      read_loop(rest, kind == "parallel" ? parallel : kind == "groups" ? groups : even);
     } else {
       throw Error("this is not a line of a trace");
     }
@@ -133,9 +135,9 @@ class TracedBuild {
     phase_now_.emplace_back();
   }
 
-  void read_loop(std::string_view rest, bool even) {
+  void read_loop(std::string_view rest, TableTrace::Loop loop) {
     Stretch& stretch = open_stretch();
-    stretch.even = even;
+    stretch.loop = loop;
     stretch.tasks.reserve(std::ranges::count(rest, ' ') + 1);
     while (!rest.empty()) {
       std::string_view task = take_word(rest);

@@ -45,8 +45,7 @@ std::string trace_heading(const Plan& plan, const BuildOptions& options) {
 
 Schedule::Schedule(Plan& plan, const BuildOptions& options)
     : plan_(plan), options_(options), sharing_(plan, options), announced_wait_(plan.size()) {
-  for (const PlannedTable& table : plan)
-    states_.push_back(has_work_left(table, options) ? State::waiting : State::finished);
+  for (const PlannedTable& table : plan) states_.push_back(table.has_work_left() ? State::waiting : State::finished);
   if (is_traced()) begin_trace(options.trace, trace_heading(plan, options));
   for (std::size_t place = 0; place < plan.size(); ++place)
     if (plan[place].found.state == Finding::State::bad && !options.replace_bad)

@@ -45,7 +45,7 @@ Sharing::Sharing(const Plan& plan, const BuildOptions& options)
       one_at_a_time_(options.team->size() > 1) {
   std::uint64_t common = 0;
   for (const PlannedTable& table : plan)
-    if (has_work_left(table, options)) common = std::max(common, table.needs.common_memory);
+    if (table.has_work_left()) common = std::max(common, table.needs.common_memory);
   memory_for_tables_ = options.memory - std::min(options.memory, common);
 }
 
@@ -71,10 +71,6 @@ int threads_in_company(const Needs& needs, int most) {
   constexpr std::uint64_t entries_a_thread = 128 << 20;
   const std::uint64_t least = busy_threads(needs, std::min(most, 2));
   return static_cast<int>(std::clamp<std::uint64_t>(needs.entries / entries_a_thread, least, most));
-}
-
-bool has_work_left(const PlannedTable& table, const BuildOptions& options) {
-  return !table.finished() || (leaves_packed(options) && has_dense_file(table.material, options));
 }
 
 }  // namespace ducktb

@@ -19,9 +19,6 @@ struct Allotment {
 // a loop, where now they help another table.
 int threads_in_company(const Needs& needs, int most);
 
-// A finished table may still have to be packed.
-bool has_work_left(const PlannedTable& table, const BuildOptions& options);
-
 // How a plan's tables share the threads and the memory: which come first, and which may run side by side.
 // The replay of a trace follows it too.
 class Sharing {

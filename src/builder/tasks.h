@@ -25,7 +25,7 @@ class Tasks {
   // For work too small to be a task for each index.
   template <class Visit>
   void run_in_groups(std::size_t count, std::size_t group, Visit visit) {
-    run((count + group - 1) / group, [&](std::size_t number) {
+    run_loop(TableTrace::Loop::groups, (count + group - 1) / group, [&](std::size_t number) {
       for (std::size_t at = number * group; at < std::min(count, (number + 1) * group); ++at) visit(at);
     });
   }

@@ -106,7 +106,7 @@ void TableTrace::run(Loop loop, std::size_t count, const std::function<void(std:
   if (loop == Loop::even) {
     fmt::format_to(std::back_inserter(lines_), "even {}", std::reduce(times.begin(), times.end()));
   } else {
-    lines_ += "parallel";
+    lines_ += loop == Loop::groups ? "groups" : "parallel";
     list_tasks(times, lines_);
   }
   lines_ += '\n';

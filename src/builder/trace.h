@@ -15,6 +15,7 @@
 //   phase NAME
 //   serial TIME
 //   parallel TASK...                        a loop; a task is TIME, and TIME/COUNT stands for so many short ones
+//   groups TASK...                          likewise, but it is never one of a series of rounds
 //   even TIME                               a loop that is cut into as many like tasks as there are threads
 
 namespace ducktb {
@@ -28,7 +29,7 @@ std::int64_t take_thread_time();
 // Adds one table's lines to a trace. All that its thread does outside the loops counts as serial.
 class TableTrace {
  public:
-  enum class Loop : std::uint8_t { parallel, even };
+  enum class Loop : std::uint8_t { parallel, groups, even };
 
   TableTrace(std::filesystem::path trace, std::string_view table);
 

@@ -34,6 +34,8 @@ TEST(SimulateCores, JoinsRoundsButNotSweeps) {
   const std::string loops = "parallel 1000000000\nparallel 1000000000\nparallel 1000000000\nparallel 1000000000\n";
   EXPECT_THAT(replay_of_one("phase set-up\n" + loops), ::testing::HasSubstr("2.000 s  100%    1.000 s  100%"));
   EXPECT_THAT(replay_of_one("phase solving\n" + loops), ::testing::HasSubstr("4.000 s   50%    4.000 s   25%"));
+  EXPECT_THAT(replay_of_one("phase set-up\nparallel 1000000000\ngroups 2000000000\nparallel 1000000000\n"),
+              ::testing::HasSubstr("4.000 s   50%    4.000 s   25%"));
   // A first task places chunks, which stays serial.
   EXPECT_THAT(replay_of_one("phase compressing\n" + loops), ::testing::HasSubstr("4.000 s   50%    4.000 s   25%"));
 }
