@@ -14,6 +14,13 @@ namespace ducktb {
 struct PlacedChunks {
   std::vector<DeflatedChunk> chunks;
   std::vector<FilePiece> pieces;
+
+  // One for each stream that is not empty, or none at all.
+  void take_places(std::span<const std::uint64_t> offsets) {
+    for (const DeflatedChunk& chunk : chunks)
+      for (const Bytes& stream : chunk.streams)
+        if (!stream.empty() && !offsets.empty()) pieces.push_back({offsets[pieces.size()], stream});
+  }
 };
 
 // Writes a table under a temporary name, which commit() changes to `path`. Without that or keep(),
@@ -23,17 +30,18 @@ class TableWriter {
   TableWriter(const std::filesystem::path& path, const TableInfo& info, Remains remains = Remains::overwrite);
   ~TableWriter();
 
-  // Takes chunk 0, then chunk 1, and so on: one order gives one file. It writes next to nothing.
+  // Takes chunk 0, then chunk 1, and so on: one order gives one file. It adds the offsets of the chunk's streams, which
+  // any thread or process may then write.
+  void reserve(std::uint64_t checksum, const std::array<std::uint64_t, 3>& sizes, std::vector<std::uint64_t>& offsets);
+  const Descriptor& file() const;
+
+  // The same for chunks at hand. write() is safe from many threads, also beside place().
   PlacedChunks place(std::vector<DeflatedChunk> chunks);
-  // These two are safe from many threads, also beside place(). The second starts the disk on what has been written.
-  void write(PlacedChunks placed);
-  void begin_sync() const;
+  void write(const PlacedChunks& placed) const { file().write(placed.pieces); }
   void append(const DeflatedChunk& chunk) { write(place({chunk})); }
 
-  // Leaves what is written for a later writer to take up. That one places the same sizes again, and then in place of
-  // write() calls read_back(), which fills the chunks from the file.
+  // Leaves what is written for a later writer, who reserves the same sizes again.
   void keep();
-  void read_back(PlacedChunks& placed);
 
   // Once all are written.
   Chunk read_chunk(Index chunk) const;

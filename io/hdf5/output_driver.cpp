@@ -60,12 +60,10 @@ struct Output::Driver : H5FD_t {
     if (output.abandoned_) return 0;
     const ByteSpan bytes(static_cast<const std::uint8_t*>(from), size);
     driver.size = std::max(driver.size, offset + size);
-    return driver.attempt([&](const Descriptor& descriptor) {
-      if (bytes.data() == output.held_.data() && size == output.held_.size())
-        output.pieces_->push_back({offset, std::exchange(output.held_, {})});
-      else
-        descriptor.write(offset, bytes);
-    });
+    if (bytes.data() != output.held_.data() || size != output.held_.size())
+      return driver.attempt([&](const Descriptor& descriptor) { descriptor.write(offset, bytes); });
+    output.held_at_ = offset;
+    return 0;
   }
 
   static herr_t truncate(H5FD_t* file, hid_t /*transfer*/, hbool_t /*closing*/) {

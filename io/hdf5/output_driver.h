@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <optional>
 #include <utility>
 
 #include "io/hdf5/handles.h"
@@ -19,10 +20,11 @@ class Output {
   // For H5Fcreate.
   Handle file_access();
 
-  // HDF5's next write of these very bytes goes to `pieces` and not to the file. No bytes ends that.
-  void hold_back(ByteSpan bytes, std::vector<FilePiece>& pieces) {
-    held_ = bytes;
-    pieces_ = &pieces;
+  // HDF5's next write of these very bytes does not reach the file. The second tells where it would have gone.
+  void hold_back(ByteSpan bytes) { held_ = bytes; }
+  std::optional<std::uint64_t> end_holding() {
+    held_ = {};
+    return std::exchange(held_at_, {});
   }
 
   // From now on nothing reaches the file.
@@ -39,7 +41,7 @@ class Output {
   const Descriptor& file_;
   bool abandoned_ = false;
   ByteSpan held_;
-  std::vector<FilePiece>* pieces_ = nullptr;
+  std::optional<std::uint64_t> held_at_;
   std::exception_ptr failure_;
 };
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <atomic>
+#include <algorithm>
 
 #include "io/hdf5/output_driver.h"
 #include "io/hdf5/stored_chunks.h"
@@ -58,7 +58,7 @@ struct TableWriter::State {
   hdf5::Handle file;
   std::vector<hdf5::Handle> datasets;
   std::vector<std::uint64_t> chunk_checksums;
-  std::atomic<Index> chunks_written = 0;
+  Bytes stand_in;  // what HDF5 is given for a stream
 };
 
 TableWriter::TableWriter(const std::filesystem::path& path, const TableInfo& info, Remains remains)
@@ -77,42 +77,38 @@ TableWriter::TableWriter(const std::filesystem::path& path, const TableInfo& inf
 // Closing an unfinished file would cut it at the last chunk placed, though an earlier writer may have come further.
 TableWriter::~TableWriter() { state_->driver.abandon(); }
 
-PlacedChunks TableWriter::place(std::vector<DeflatedChunk> chunks) {
+void TableWriter::reserve(std::uint64_t checksum, const std::array<std::uint64_t, 3>& sizes,
+                          std::vector<std::uint64_t>& offsets) {
   State& state = *state_;
-  if (state.chunk_checksums.size() + chunks.size() > state.layout.chunks())
-    throw std::logic_error("a table got too many chunks");
-  PlacedChunks placed{std::move(chunks), {}};
+  if (state.chunk_checksums.size() == state.layout.chunks()) throw std::logic_error("a table got too many chunks");
+  state.stand_in.resize(std::max(state.stand_in.size(), std::ranges::max(sizes)));
+  const GridPoint origin = chunk_origin(state.layout, state.chunk_checksums.size());
   state.with_hdf5([&] {
-    for (const DeflatedChunk& chunk : placed.chunks) {
-      const GridPoint origin = chunk_origin(state.layout, state.chunk_checksums.size());
-      for (std::size_t dataset = 0; dataset < state.datasets.size(); ++dataset) {
-        const Bytes& stream = chunk.streams[dataset];
-        const hid_t id = state.datasets[dataset].id();
-        state.driver.hold_back(stream, placed.pieces);
-        const herr_t status = H5Dwrite_chunk(id, H5P_DEFAULT, 0, origin.data(), stream.size(), stream.data());
-        state.driver.hold_back({}, placed.pieces);
-        hdf5::check(status, "a chunk");
-      }
-      state.chunk_checksums.push_back(chunk.checksum);
+    for (std::size_t dataset = 0; dataset < state.datasets.size(); ++dataset) {
+      const ByteSpan bytes = ByteSpan(state.stand_in).first(sizes[dataset]);
+      state.driver.hold_back(bytes);
+      const herr_t status =
+          H5Dwrite_chunk(state.datasets[dataset].id(), H5P_DEFAULT, 0, origin.data(), bytes.size(), bytes.data());
+      const std::optional<std::uint64_t> offset = state.driver.end_holding();
+      if (status < 0 || !offset) return static_cast<void>(hdf5::check(-1, "a chunk"));
+      offsets.push_back(*offset);
     }
   });
+  state.chunk_checksums.push_back(checksum);
+}
+
+const Descriptor& TableWriter::file() const { return state_->output.temporary(); }
+
+PlacedChunks TableWriter::place(std::vector<DeflatedChunk> chunks) {
+  std::vector<std::uint64_t> offsets;
+  for (const auto& [checksum, streams] : chunks)
+    reserve(checksum, {streams[0].size(), streams[1].size(), streams[2].size()}, offsets);
+  PlacedChunks placed{std::move(chunks), {}};
+  placed.take_places(offsets);
   return placed;
 }
 
-void TableWriter::write(PlacedChunks placed) {
-  state_->output.temporary().write(placed.pieces);
-  state_->chunks_written += placed.chunks.size();
-}
-
 void TableWriter::keep() { state_->output.keep(); }
-
-void TableWriter::read_back(PlacedChunks& placed) {
-  for (const auto [offset, bytes] : placed.pieces)
-    state_->output.temporary().read(offset, {const_cast<std::uint8_t*>(bytes.data()), bytes.size()});
-  state_->chunks_written += placed.chunks.size();
-}
-
-void TableWriter::begin_sync() const { state_->output.temporary().begin_sync(); }
 
 Chunk TableWriter::read_chunk(Index chunk) const {
   const State& state = *state_;
@@ -127,7 +123,7 @@ void TableWriter::set_statistics(const Statistics& statistics) { state_->info.st
 
 std::uint64_t TableWriter::commit() {
   State& state = *state_;
-  if (state.chunks_written != state.layout.chunks()) throw std::logic_error("a table got too few chunks");
+  if (state.chunk_checksums.size() != state.layout.chunks()) throw std::logic_error("a table got too few chunks");
   state.info.checksum = table_checksum(state.chunk_checksums);
   state.with_hdf5([&] {
     hdf5::write_array(state.file, "chunk_checksums", H5T_STD_U64LE, {state.layout.chunks()}, state.chunk_checksums);

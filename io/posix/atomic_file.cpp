@@ -14,7 +14,7 @@ std::filesystem::path folder_holding(const std::filesystem::path& path) {
 
 std::filesystem::path make_way_for_temporary(const std::filesystem::path& path, Remains remains) {
   make_folder(folder_holding(path));
-  std::filesystem::path temporary = path.string() + ".partial";
+  std::filesystem::path temporary = AtomicFile::temporary_path(path);
   if (remains == Remains::overwrite) ::unlink(temporary.c_str());
   return temporary;
 }

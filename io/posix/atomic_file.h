@@ -19,6 +19,7 @@ class AtomicFile {
   AtomicFile& operator=(const AtomicFile&) = delete;
   ~AtomicFile();
 
+  static std::filesystem::path temporary_path(const std::filesystem::path& path) { return path.string() + ".partial"; }
   const std::filesystem::path& path() const { return path_; }
   const Descriptor& temporary() const { return temporary_; }
   // Makes the temporary file durable, and leaves it for a later writer to take up.

@@ -3,92 +3,83 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "io/posix/atomic_file.h"
 #include "io/posix/shared_folder.h"
-#include "io/scratch/journal_shard.h"
-#include "table/chunk.h"
+#include "io/scratch/journal_volume.h"
 
 namespace ducktb {
 namespace {
 
-constexpr int journal_shard_bits = 5;
-constexpr std::size_t least_shard_buffer = 16 << 10;
-
-// A checkpoint is blocks that each have a size and a checksum, so that it is never in memory whole.
-class CheckpointBlocks {
- public:
-  explicit CheckpointBlocks(const Descriptor& file) : file_(file) {}
-
-  void write(ByteSpan block) {
-    std::array<std::uint64_t, 2> frame{block.size(), checksum_of(block)};
-    file_.write(offset_, memory_of(frame));
-    file_.write(offset_ + sizeof frame, block);
-    offset_ += sizeof frame + block.size();
-  }
-
-  Bytes read() {
-    std::array<std::uint64_t, 2> frame{};
-    if (!file_.read(offset_, memory_of(frame)) || frame[0] > file_.size()) throw_damaged_journal(file_.path());
-    Bytes block(frame[0]);
-    if (!file_.read(offset_ + sizeof frame, block) || frame[1] != checksum_of(block))
-      throw_damaged_journal(file_.path());
-    offset_ += sizeof frame + block.size();
-    return block;
-  }
-
- private:
-  const Descriptor& file_;
-  std::uint64_t offset_ = 0;
+struct LogLength {
+  Journal::Volume volume;
+  std::int32_t file;
+  std::uint64_t bytes;
 };
+
+// The label, the progress and the lengths.
+std::vector<Bytes> checkpoint_blocks(const std::filesystem::path& path, int blocks) {
+  LogFile file(path, 0);
+  file.learn_length(Descriptor(path, O_RDONLY).size());
+  std::vector<Bytes> found(blocks);
+  std::uint64_t offset = 0;
+  for (Bytes& block : found) block = file.read_block(offset);
+  return found;
+}
 
 }  // namespace
 
-Journal::Journal(std::filesystem::path folder, int rank, std::size_t buffer_bytes)
-    : folder_(std::move(folder)), rank_(rank), buffer_bytes_(buffer_bytes) {
-  forget();
-}
+// Writes to one file go one at a time, so many threads need several.
+Journal::Journal(std::filesystem::path folder, int rank, std::size_t buffer_bytes, int threads)
+    : folder_(std::move(folder)),
+      rank_(rank),
+      buffer_bytes_(buffer_bytes),
+      logs_(std::clamp(threads / 2, 1, JournalVolume::most_logs)) {}
 
 Journal::~Journal() = default;
 
-JournalShard& Journal::shard(Key key) const { return *shards_[key * 0x9e3779b97f4a7c15 >> (64 - journal_shard_bits)]; }
+JournalVolume* Journal::find(Volume volume) const {
+  const std::shared_lock lock(volumes_mutex_);
+  const auto found = volumes_.find(volume);
+  return found == volumes_.end() ? nullptr : found->second.get();
+}
+
+JournalVolume& Journal::open(Volume volume) {
+  if (JournalVolume* const found = find(volume)) return *found;
+  const std::scoped_lock lock(volumes_mutex_);
+  std::unique_ptr<JournalVolume>& opened = volumes_[volume];
+  if (!opened) opened = std::make_unique<JournalVolume>(folder_ / std::to_string(volume), rank_, logs_, buffer_bytes_);
+  return *opened;
+}
 
 void Journal::forget() {
-  const std::size_t buffer = std::max(least_shard_buffer, buffer_bytes_ >> journal_shard_bits);
-  shards_.clear();
-  for (int number = 0; number < 1 << journal_shard_bits; ++number)
-    shards_.push_back(std::make_unique<JournalShard>(folder_, number, rank_, buffer));
+  volumes_.clear();
+  in_checkpoint_.clear();
   resumed_ = false;
 }
 
 std::optional<Journal::Summary> Journal::summary() const {
   if (!is_listed(folder_) || !is_listed(checkpoint_)) return std::nullopt;
-  const Descriptor file(checkpoint_, O_RDONLY);
-  CheckpointBlocks blocks(file);
-  const Bytes label = blocks.read();
-  return Summary{{label.begin(), label.end()}, blocks.read()};
+  const std::vector<Bytes> blocks = checkpoint_blocks(checkpoint_, 2);
+  return Summary{{blocks[0].begin(), blocks[0].end()}, blocks[1]};
 }
 
-Bytes Journal::resume() try {
+Bytes Journal::resume(bool takes_keys) try {
   forget();
   await_name(folder_);
   await_name(checkpoint_);
-  const Descriptor file(checkpoint_, O_RDONLY);
-  CheckpointBlocks blocks(file);
-  blocks.read();  // the label
-  Bytes progress = blocks.read();
-  for (const auto& shard : shards_) {
-    const Bytes block = blocks.read();
-    ByteReader in(block);
-    shard->learn(in);
-    for (const auto& [path, length] : shard->extents())
-      if (!await_name(path) || Descriptor(path, O_RDONLY).size() < length)
-        throw_damaged_journal(path, "is cut short or missing");
+  const std::vector<Bytes> blocks = checkpoint_blocks(checkpoint_, 3);
+  learn(blocks[2]);
+  for (const auto& [number, volume] : volumes_) {
+    for (const auto& [file_number, file] : volume->files())
+      if (file.length() != 0 && (!await_name(file.path()) || Descriptor(file.path(), O_RDONLY).size() < file.length()))
+        throw_damaged_journal(file.path(), "is cut short or missing");
+    volume->recall_keys([=](std::uint64_t /*key*/) { return takes_keys; });
   }
+  note_checkpoint();
   resumed_ = true;
-  return progress;
+  return blocks[1];
 } catch (...) {
   forget();
   throw;
@@ -96,7 +87,8 @@ Bytes Journal::resume() try {
 
 void Journal::trim() {
   std::map<std::filesystem::path, std::uint64_t> extents;
-  for (const auto& shard : shards_) extents.merge(shard->extents());
+  for (const auto& [number, volume] : volumes_)
+    for (const auto& [file_number, file] : volume->files()) extents[file.path()] = file.length();
   std::error_code error;
   const std::set<std::filesystem::path> paths(std::filesystem::directory_iterator(folder_, error), {});
   // A checkpoint that was not taken on goes first: it must never outlive the files that it names.
@@ -119,38 +111,82 @@ std::vector<std::filesystem::path> Journal::abandon() {
   return files;
 }
 
-void Journal::append(Key key, ByteSpan bytes) { shard(key).append(key, bytes); }
-Bytes Journal::read(Key key) const { return shard(key).read(key); }
+void Journal::append(Key key, ByteSpan bytes) { open(key.volume).append(key.number, bytes); }
+
+Bytes Journal::read(Key key) const {
+  JournalVolume* const volume = find(key.volume);
+  return volume == nullptr ? Bytes() : volume->read(key.number);
+}
+
+std::vector<std::filesystem::path> Journal::drop(Volume volume) {
+  std::vector<std::filesystem::path> paths;
+  if (const auto dropped = volumes_.extract(volume))
+    for (const auto& [number, file] : dropped.mapped()->files())
+      if (file.length() != 0) paths.push_back(file.path());
+  return paths;
+}
+
+bool Journal::checkpoint_names(Volume volume) const { return std::ranges::binary_search(in_checkpoint_, volume); }
+
+void Journal::note_checkpoint() {
+  in_checkpoint_.clear();
+  for (const auto& [number, volume] : volumes_) in_checkpoint_.push_back(number);
+}
 
 void Journal::sync() {
   // With all files on their way, the disk is waited for once and not for each.
-  for (const auto& shard : shards_) shard->begin_sync();
-  for (const auto& shard : shards_) shard->sync();
+  for (const auto& [number, volume] : volumes_) {
+    volume->write_index();
+    for (auto& [file_number, file] : volume->files()) file.begin_sync();
+  }
+  for (const auto& [number, volume] : volumes_)
+    for (auto& [file_number, file] : volume->files()) file.sync();
 }
 
-Bytes Journal::take_news() {
-  Bytes news;
-  for (const auto& shard : shards_) shard->tell(JournalShard::Tell::news, news);
-  return news;
+Bytes Journal::lengths(bool own_only) const {
+  Bytes lengths;
+  for (const auto& [number, volume] : volumes_)
+    for (const auto& [file_number, file] : volume->files())
+      if (file.length() != 0 && (file.is_own() || !own_only))
+        put(lengths, LogLength{number, file_number, file.length()});
+  return lengths;
 }
 
-void Journal::learn(ByteSpan news) {
-  for (ByteReader in(news); !in.done();)
-    for (const auto& shard : shards_) shard->learn(in);
+void Journal::learn(ByteSpan lengths) {
+  for (ByteReader reader(lengths); !reader.done();) {
+    const auto length = reader.get<LogLength>();
+    open(length.volume).file(length.file).learn_length(length.bytes);
+  }
+}
+
+void Journal::focus(std::vector<Key> keys) {
+  std::ranges::sort(keys);
+  for (const auto& [number, volume] : volumes_) {
+    volume->write_index();
+    volume->forget_keys();
+    const auto wanted = std::ranges::equal_range(keys, number, {}, &Key::volume);
+    if (!wanted.empty())
+      volume->recall_keys([&](std::uint64_t key) { return std::ranges::binary_search(wanted, key, {}, &Key::number); });
+  }
+}
+
+std::size_t Journal::keys_in_memory() const {
+  std::size_t keys = 0;
+  for (const auto& [number, volume] : volumes_) keys += volume->keys();
+  return keys;
 }
 
 void Journal::checkpoint(std::string_view label, ByteSpan progress) {
   sync();
+  make_folder(folder_);
   AtomicFile file(checkpoint_);
-  CheckpointBlocks blocks(file.temporary());
-  blocks.write(Bytes(label.begin(), label.end()));
-  blocks.write(progress);
-  for (const auto& shard : shards_) {
-    Bytes block;
-    shard->tell(JournalShard::Tell::all, block);
-    blocks.write(block);
+  std::uint64_t offset = 0;
+  for (const Bytes& block : {framed(Bytes(label.begin(), label.end())), framed(progress), framed(lengths(false))}) {
+    file.temporary().write(offset, block);
+    offset += block.size();
   }
   file.commit();
+  note_checkpoint();
 }
 
 }  // namespace ducktb

@@ -48,22 +48,41 @@ void Pace::pause_point(const Flush& flush) {
   saved_at_ = BuildOptions::Clock::now();
 }
 
-void Pace::run_jobs(std::uint64_t jobs, std::uint64_t jobs_per_thread, const std::function<void(std::uint64_t)>& job) {
+Deal Pace::deal(std::uint64_t jobs, std::uint64_t jobs_per_thread) {
   Team& team = *options_.team;
-  const std::uint64_t per_round = jobs_per_thread * team.maxima({options_.threads})[0] * team.size();
-  for (std::uint64_t& done = work_.milestone.done; done < jobs;) {
-    const std::uint64_t round = std::min(per_round, jobs - done);
-    const Team::Range own = team.own_range(round);
-    tasks_.run(own.size(), [&](std::size_t index) { job(done + own.first + index); });
-    done += round;
-    report(done, jobs, static_cast<double>(done) / static_cast<double>(jobs));
-    pause_point();
+  return {team, jobs, std::min(jobs_per_thread * team.maxima({options_.threads})[0], jobs / team.size() + 1)};
+}
+
+void Pace::run_rounds(const Deal& deal, const std::function<void(Team::Range)>& round, const Prepare& prepare,
+                      const Flush& flush) {
+  for (std::uint64_t& done = work_.milestone.done; done < deal.jobs;) {
+    std::uint64_t end = deal.round_end(done);
+    if (prepare) {
+      const auto ready = static_cast<std::int64_t>(prepare(done));
+      const std::vector<std::int64_t> seen = options_.team->maxima({-ready, must_stop() ? 1 : 0});
+      end = seen[1] != 0 ? done : std::min(end, done - seen[0]);
+    }
+    round(deal.own_part(done, end));
+    done = end;
+    report(done, deal.jobs, static_cast<double>(done) / static_cast<double>(deal.jobs));
+    pause_point(flush);
   }
+}
+
+void Pace::run_jobs(const Deal& deal, const std::function<void(std::uint64_t)>& job, const Prepare& prepare) {
+  run_rounds(deal, [&](Team::Range own) { tasks_.run(own.size(), [&](std::size_t index) { job(own.first + index); }); },
+             prepare, {});
 }
 
 void Pace::report(std::uint64_t done, std::uint64_t total, double phase_fraction, std::uint64_t changes) {
   Milestone& milestone = work_.milestone;
-  milestone.fraction = std::max(milestone.fraction, fraction_at(material_, options_, milestone.phase, phase_fraction));
+  double fraction = fraction_at(material_, options_, milestone.phase, phase_fraction);
+  const double before_writing = fraction_at(material_, options_, Phase::writing, 0);
+  if (milestone.phase != Phase::writing)
+    fraction = covered_.first * before_writing + (covered_.second - covered_.first) * fraction;
+  else if (leaves_packed(options_))  // which takes nearly all of this phase, after it
+    fraction = before_writing;
+  milestone.fraction = std::max(milestone.fraction, fraction);
   options_.observer->on_progress(
       material_, {milestone.phase, std::max(milestone.ply, 0), done, total, changes, milestone.fraction});
 }
@@ -74,13 +93,13 @@ void Pace::end_timing() {
   phase_began_ = now;
 }
 
-void Pace::next_phase() {
+void Pace::begin(Phase phase) {
   work_.pool();
   end_timing();
   Milestone& milestone = work_.milestone;
   milestone.done = 0;
   milestone.ply = initial_ply;
-  milestone.phase = static_cast<Phase>(static_cast<int>(milestone.phase) + 1);
+  milestone.phase = phase;
   tasks_.begin_phase(title_of(milestone.phase));
 }
 

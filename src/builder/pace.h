@@ -20,11 +20,18 @@ class Pace {
   void pause_point(const Flush& flush = {});
   [[noreturn]] void save_and_stop();
 
-  // Runs the phase's remaining jobs, spread over ranks and threads, with pause points between.
-  void run_jobs(std::uint64_t jobs, std::uint64_t jobs_per_thread, const std::function<void(std::uint64_t)>& job);
+  // Gets a job ready, unless the build must stop, and returns how many are ready from it on.
+  using Prepare = std::function<std::uint64_t(std::uint64_t job)>;
+  Deal deal(std::uint64_t jobs, std::uint64_t jobs_per_thread);
+  // Both run the phase's remaining jobs, with pause points between the rounds.
+  void run_rounds(const Deal& deal, const std::function<void(Team::Range own)>& round, const Prepare& prepare,
+                  const Flush& flush);
+  void run_jobs(const Deal& deal, const std::function<void(std::uint64_t)>& job, const Prepare& prepare = {});
   // Of `total` parts of the phase, `done` are finished, and they and the rest are about this far on.
   void report(std::uint64_t done, std::uint64_t total, double phase_fraction, std::uint64_t changes = 0);
-  void next_phase();
+  void begin(Phase phase);
+  // The phases before writing now go over this part of the table.
+  void cover(double from, double to) { covered_ = {from, to}; }
   // The seconds of each phase in this run.
   std::array<double, 4> finish();
 
@@ -35,6 +42,7 @@ class Pace {
   const BuildOptions& options_;
   SavedWork& work_;
   Tasks& tasks_;
+  std::pair<double, double> covered_{0, 1};
   bool has_advanced_ = false;
   BuildOptions::Clock::time_point saved_at_ = BuildOptions::Clock::now();
   BuildOptions::Clock::time_point phase_began_ = saved_at_;

@@ -7,6 +7,7 @@
 #include "builder/output/assembly.h"
 #include "builder/output/file_filler.h"
 #include "builder/output/packing.h"
+#include "builder/output/spool.h"
 #include "builder/plan/memory_plan.h"
 #include "builder/set_up/set_up.h"
 #include "builder/set_up/smaller_tables.h"
@@ -17,13 +18,27 @@
 namespace ducktb {
 namespace {
 
-// Takes one table through its phases, from wherever the saved work stands.
+class ReferenceFeed final : public GroupFeed {
+ public:
+  ReferenceFeed(const ChunkGroups& groups, Values all) : groups_(groups), all_(std::move(all)) {}
+
+  EncodedGroup encode(std::uint64_t group) const override {
+    return groups_.encode(group, [this](Index first, Values& values) {
+      for (Index at = 0; at < values.score.size(); ++at) values.set(at, all_.get(first + at));
+    });
+  }
+
+ private:
+  const ChunkGroups& groups_;
+  Values all_;
+};
+
+// Takes one table through its stages and phases, from wherever the saved work stands.
 class TableBuild {
  public:
   TableBuild(const Material& material, const BuildOptions& options, std::uint64_t memory)
       : options_(options),
         team_(*options.team),
-        layout_(options.variant, material),
         tiling_(options.variant, options.metric, material),
         memory_(tiling_, options, memory),
         smaller_(std::in_place, options, memory_.cache_bytes(reads_packed(material, options))),
@@ -39,17 +54,12 @@ class TableBuild {
     work_.protect_other_work();
     if (options_.kernel == Kernel::rows) work_.resume(info_.sources);
     Pace pace(info_.material, options_, work_, tasks_);
-    const Workshop workshop{team_, tasks_, work_.journal(), [&pace] { return pace.must_stop(); }};
-    BuildResult result{info_.material, true, {}, layout_.entries()};
-    if (options_.kernel == Kernel::rows) {
-      result.paged_bytes = solve_with_rows(workshop, pace);
-      write(workshop, pace,
-            [this](Index first, Values& values) { assemble(tiling_, work_.journal(), layout_, first, values); });
-    } else {
-      write(workshop, pace, [all = solve_with_reference(pace)](Index first, Values& values) {
-        for (Index at = 0; at < values.score.size(); ++at) values.set(at, all.get(first + at));
-      });
-    }
+    const Workshop workshop{team_, tasks_, work_.journal(), stages_, [&pace] { return pace.must_stop(); }};
+    BuildResult result{info_.material, true, {}, tiling_.layout().entries()};
+    if (options_.kernel == Kernel::rows)
+      result.paged_bytes = build_by_rows(workshop, pace);
+    else
+      build_by_reference(workshop, pace);
     if (team_.leads()) {
       discard_work();
       result.statistics = info_.statistics;
@@ -68,52 +78,79 @@ class TableBuild {
     return table_path(options_.dir, options_.variant.rules, options_.metric, info_.material, kind);
   }
 
-  void set_up(Pace& pace) {
-    SuccessorChunks chunks(*smaller_, smaller_->cache(), options_.variant.rules, options_.metric);
-    const SetUp set_up(tiling_, chunks, work_.journal());
-    pace.run_jobs(set_up.jobs(), 32 * most_tile_rows / tiling_.rows(), [&](std::uint64_t job) { set_up.run(job); });
-  }
-
   // Returns the bytes that it paged out.
-  std::uint64_t solve_with_rows(const Workshop& workshop, Pace& pace) {
-    if (work_.milestone.phase == Phase::set_up) {
-      set_up(pace);
-      smaller_.emplace(options_, 4 << 20);  // frees the cache for the tiles; what is left serves the longest win
-      release_free_memory_unless_small(options_.memory);
-      pace.next_phase();
+  std::uint64_t build_by_rows(const Workshop& workshop, Pace& pace) {
+    Milestone& milestone = work_.milestone;
+    Spool spool(groups_, workshop);
+    std::uint64_t paged = 0;
+    while (milestone.phase != Phase::writing) {
+      pace.cover(stages_.part_before(milestone.stage), stages_.part_before(milestone.stage + 1));
+      if (milestone.phase == Phase::set_up) set_up(pace);
+      if (milestone.phase == Phase::solving) paged += solve(workshop, pace);
+      widen_scores();
+      Assembly assembly(tiling_, groups_, workshop, memory_.slab_bytes());
+      if (stages_.size() == 1) {
+        write(workshop, pace, assembly);
+        return paged;
+      }
+      spool.add(stages_.placements(milestone.stage), assembly, pace);
+      pace.begin(milestone.stage + 1 < stages_.size() ? Phase::set_up : Phase::writing);
+      work_.retire(stages_.volumes_ending_with(milestone.stage++), tasks_);
     }
-    if (work_.milestone.phase != Phase::solving) return 0;
-    const std::uint64_t paged = solve_by_rows(tiling_, memory_.tile_budget(), workshop, work_, pace);
-    if (resident_bytes() > options_.memory / 2) release_free_memory();  // no sooner, since it is serial
-    pace.next_phase();
+    widen_scores();
+    write(workshop, pace, spool);
     return paged;
   }
 
-  Values solve_with_reference(Pace& pace) {
-    pace.next_phase();
-    Values all =
-        solve_by_reference(options_.variant, options_.metric, layout_, *smaller_, [&](int pass, std::uint64_t changes) {
-          work_.milestone.ply = pass;
-          pace.report(0, 1, pass / (pass + 30.0), changes);
-          pace.pause_point();
-        });
-    const unsigned highest = std::max(std::ranges::max(all.score), std::ranges::max(all.second));
-    work_.milestone.deepest = highest > code::illegal ? code::to_score(highest).plies() : 0;
-    pace.next_phase();
-    return all;
+  void set_up(Pace& pace) {
+    if (!successors_) successors_.emplace(*smaller_, smaller_->cache(), tiling_);
+    const SetUp set_up(tiling_, stages_, work_.milestone.stage, *successors_, work_.journal());
+    pace.run_jobs(pace.deal(set_up.jobs(), 32 * most_tile_rows / tiling_.rows()),
+                  [&](std::uint64_t job) { set_up.run(job); });
+    // The cache makes way for the tiles. What is left of it in the end serves the longest win.
+    if (work_.milestone.stage + 1 < stages_.size()) {
+      successors_->keep_only_pawnless(info_.material.men() - 1);
+      smaller_->cache().shrink_to(memory_.kept_cache_bytes());
+    } else {
+      successors_.reset();
+      smaller_.emplace(options_, 4 << 20);
+    }
+    release_free_memory_unless_small(options_.memory);
+    pace.begin(Phase::solving);
   }
 
-  void write(const Workshop& workshop, Pace& pace, ChunkGroups::Source source) {
-    info_.score_bytes = work_.milestone.deepest > code::max_plies_in_a_byte ? 2 : 1;
-    const ChunkGroups groups(layout_, chunk_shape(info_, layout_), std::move(source),
-                             [this](Index number, const Chunk& chunk) {
-                               return TableOutput::encode(info_, layout_, number, chunk, options_.dense_compression());
-                             });
-    const auto file = FileFiller(path(), info_, options_, workshop, work_, pace).fill(groups);
-    pace.next_phase();
+  std::uint64_t solve(const Workshop& workshop, Pace& pace) {
+    const std::uint64_t paged = solve_by_rows(tiling_, memory_.tile_budget(), workshop, work_, pace);
+    if (resident_bytes() > options_.memory / 2 || Assembly::shares_slab(tiling_))
+      release_free_memory();  // it is serial
+    pace.begin(Phase::compressing);
+    return paged;
+  }
+
+  void build_by_reference(const Workshop& workshop, Pace& pace) {
+    pace.begin(Phase::solving);
+    Values all = solve_by_reference(options_.variant, options_.metric, tiling_.layout(), *smaller_,
+                                    [&](int pass, std::uint64_t changes) {
+                                      work_.milestone.ply = pass;
+                                      pace.report(0, 1, pass / (pass + 30.0), changes);
+                                      pace.pause_point();
+                                    });
+    const unsigned highest = std::max(std::ranges::max(all.score), std::ranges::max(all.second));
+    work_.milestone.deepest = highest > code::illegal ? code::to_score(highest).plies() : 0;
+    widen_scores();
+    pace.begin(Phase::compressing);
+    ReferenceFeed feed(groups_, std::move(all));
+    write(workshop, pace, feed);
+  }
+
+  void widen_scores() { info_.score_bytes = work_.milestone.deepest > code::max_plies_in_a_byte ? 2 : 1; }
+
+  void write(const Workshop& workshop, Pace& pace, GroupFeed& feed) {
+    const auto file = FileFiller(path(), groups_, options_, workshop, work_, pace).fill(feed);
+    pace.begin(Phase::writing);
     if (!file) return;
     pace.report(0, 1, 0);
-    info_.statistics = file->commit(work_.census.finish(layout_, options_.variant.rules), *smaller_);
+    info_.statistics = file->commit(work_.census.finish(tiling_.layout(), options_.variant.rules), *smaller_);
     // A packed file here is one that this table replaces.
     if (options_.replace_bad && options_.metric != Metric::wdl) std::filesystem::remove(path(TableKind::packed));
   }
@@ -121,10 +158,12 @@ class TableBuild {
   const BuildOptions& options_;
   Team& team_;
   TableInfo info_;
-  Layout layout_;
   Tiling tiling_;
+  Stages stages_{tiling_};
   MemoryPlan memory_;
   std::optional<SmallerTables> smaller_;
+  std::optional<SuccessorChunks> successors_;
+  ChunkGroups groups_{info_, tiling_.layout(), options_.dense_compression()};
   Tasks tasks_;
   SavedWork work_;
 };

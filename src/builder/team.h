@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "base/bytes.h"
@@ -34,6 +35,21 @@ class Team {
   void wait_for_all() { any(false); }
   // Every rank's bytes, by rank.
   std::vector<Bytes> gather_all(const Bytes& own) { return exchange(std::vector<Bytes>(size(), own)); }
+};
+
+// Jobs that go in rounds, of which each rank has a run. Who has which does not depend on where a round is cut short.
+struct Deal {
+  const Team& team;
+  std::uint64_t jobs;
+  std::uint64_t per_rank;
+
+  bool owns(std::uint64_t job) const { return job / per_rank % team.size() == static_cast<std::uint64_t>(team.rank()); }
+  std::uint64_t per_round() const { return per_rank * team.size(); }
+  std::uint64_t round_end(std::uint64_t first) const { return std::min(jobs, (first / per_round() + 1) * per_round()); }
+  Team::Range own_part(std::uint64_t first, std::uint64_t end) const {
+    const std::uint64_t start = first / per_round() * per_round() + team.rank() * per_rank;
+    return {std::clamp(start, first, end), std::clamp(start + per_rank, first, end)};
+  }
 };
 
 }  // namespace ducktb

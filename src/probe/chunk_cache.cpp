@@ -57,6 +57,11 @@ void ChunkCache::set_aside(std::size_t bytes) {
   make_room(0);
 }
 
+void ChunkCache::shrink_to(std::size_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  if (bytes < bytes_) make_room(most_bytes_ - set_aside_ - bytes);
+}
+
 std::size_t ChunkCache::bytes() const {
   const std::scoped_lock lock(mutex_);
   return bytes_;
@@ -94,7 +99,8 @@ void ChunkCache::evict(const Resident& victim) {
 
 CachedChunks::CachedChunks(ChunkCache& cache, Index chunks, std::function<Chunk(Index)> load)
     : cache_(cache), load_(std::move(load)) {
-  void* zeros = ::mmap(nullptr, chunks * sizeof(Slot), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* zeros = ::mmap(nullptr, chunks * sizeof(Slot), PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (zeros == MAP_FAILED) throw std::bad_alloc();
   slots_ = {static_cast<Slot*>(zeros), chunks};
 }

@@ -25,6 +25,8 @@ class ChunkCache {
 
   // Leaves so much of the bound, but never more than half, to something else.
   void set_aside(std::size_t bytes);
+  // Evicts what is beyond this, for now.
+  void shrink_to(std::size_t bytes);
   std::size_t bytes() const;
 
  private:

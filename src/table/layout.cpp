@@ -1,11 +1,25 @@
 #include "table/layout.h"
 
 #include <algorithm>
+#include <map>
+#include <mutex>
+#include <tuple>
 
 namespace ducktb {
 namespace {
 
 constexpr int most_chunk_bits = 15;
+
+// Layouts share their equal parts, so that probes of many tables find those in the processor's cache.
+template <class Part, class Key, class... Arguments>
+std::shared_ptr<const Part> shared_part(const Key& key, const Arguments&... arguments) {
+  static std::mutex mutex;
+  static std::map<Key, std::weak_ptr<const Part>> parts;
+  const std::scoped_lock lock(mutex);
+  std::shared_ptr<const Part> part = parts[key].lock();
+  if (!part) parts[key] = part = std::make_shared<const Part>(arguments...);
+  return part;
+}
 
 // The lengths of the runs of like men.
 std::vector<int> runs_of(std::span<const Axis> axes) {
@@ -38,15 +52,16 @@ constexpr int first_byte_equal_to(std::uint64_t bytes, std::uint64_t byte) {
 
 }  // namespace
 
-Layout::Layout(const Variant& variant, const Material& material, Kings kings) : material_(material) {
+Layout::Layout(const Variant& variant, const Material& material) : material_(material) {
   list_axes();
   for (int id = 0; id < Symmetry::total; ++id) {
     const Symmetry symmetry(id);
     if (std::ranges::all_of(axes_, [&](Axis axis) { return preserves(symmetry, variant.pieces[axis.kind]); }))
       symmetries_.push_back(symmetry);
   }
-  placements_ = std::make_shared<PawnPlacements>(runs_of(axes().first(pawns_)), symmetries_.size() > 1);
-  list_pairs(kings);
+  const std::pair pawns(runs_of(axes().first(pawns_)), symmetries_.size() > 1);
+  placements_ = shared_part<PawnPlacements>(pawns, pawns.first, pawns.second);
+  list_pairs();
 
   for (const int run : runs_of(axes().subspan(pawns_ + 2)))
     for (int like = 2; like <= run; ++like) repeats_ *= like;
@@ -71,12 +86,17 @@ void Layout::list_axes() {
   pieces_ = static_cast<int>(axes_.size()) - pawns_ - 2;
 }
 
-void Layout::list_pairs(Kings kings) {
-  const bool whole_board = pawns_ > 0 ? pieces_ < 3 : pieces_ < 2 && kings == Kings::whole_board;
+void Layout::list_pairs() {
+  const bool whole_board = pawns_ > 0 && pieces_ < 3;
   const bool may_touch = material_.kings(white) + material_.kings(black) > 2;
-  const auto folds = std::span(symmetries_).first(whole_board || pawns_ > 0 ? 1 : symmetries_.size());
+  const auto folds = std::span(symmetries_).first(pawns_ > 0 ? 1 : symmetries_.size());
+  unsigned fold_set = 0;
+  for (const Symmetry fold : folds) fold_set |= 1U << fold.id();
+  pair_tables_ = shared_part<PairTables>(std::tuple(whole_board, may_touch, fold_set), whole_board, may_touch, folds);
+  pairs_ = pair_tables_->pairs;
+}
 
-  pair_images_.resize(std::size_t{64} * 64);
+Layout::PairTables::PairTables(bool whole_board, bool may_touch, std::span<const Symmetry> folds) {
   for (int both = 0; both < 64 * 64; ++both) {
     const Square white_king = both / 64;
     const Square black_king = both % 64;
@@ -84,13 +104,13 @@ void Layout::list_pairs(Kings kings) {
     if (!apart && !whole_board) continue;
     const auto image = [&](Symmetry symmetry) { return symmetry(white_king) * 64 + symmetry(black_king); };
     const Symmetry least = *std::ranges::min_element(folds, {}, image);
-    std::int16_t pair = pair_images_[image(least)].pair;
+    std::int16_t pair = images[image(least)].pair;
     if (least.is_identity()) {
-      pair = static_cast<std::int16_t>(pairs_.size());
-      pairs_.push_back({static_cast<std::uint8_t>(white_king), static_cast<std::uint8_t>(black_king), 0});
+      pair = static_cast<std::int16_t>(pairs.size());
+      pairs.push_back({static_cast<std::uint8_t>(white_king), static_cast<std::uint8_t>(black_king), 0});
     }
-    ++pairs_[pair].weight;
-    pair_images_[both] = {pair, least};
+    ++pairs[pair].weight;
+    images[both] = {pair, least};
   }
 }
 

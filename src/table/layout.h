@@ -35,11 +35,8 @@ struct Location {
 // The king pairs are padded to whole chunks, so a chunk is a run of chunk_entries() indices.
 class Layout {
  public:
-  // With fewer than two pieces the solver needs the kings as plain axes, which `whole_board` gives.
-  enum class Kings : std::uint8_t { as_stored, whole_board };
-
   // The material must be canonical.
-  Layout(const Variant& variant, const Material& material, Kings kings = Kings::as_stored);
+  Layout(const Variant& variant, const Material& material);
 
   const Material& material() const { return material_; }
   // The pawns, the white king, the black king, the pieces. A side's second king is a piece.
@@ -59,7 +56,9 @@ class Layout {
     std::int16_t pair = -1;  // -1 if it is not stored: the kings touch or coincide
     Symmetry symmetry;
   };
-  PairImage pair_of(Square white_king, Square black_king) const { return pair_images_[white_king * 64 + black_king]; }
+  PairImage pair_of(Square white_king, Square black_king) const {
+    return pair_tables_->images[white_king * 64 + black_king];
+  }
 
   Index entries_per_pair() const { return Index{1} << 6 * pieces_; }
   Index entries_per_placement() const { return padded_pairs_ * entries_per_pair(); }
@@ -116,8 +115,14 @@ class Layout {
   std::optional<Position> position_at(Index index) const;
 
  private:
+  struct PairTables {
+    PairTables(bool whole_board, bool may_touch, std::span<const Symmetry> folds);
+    std::vector<KingPair> pairs;
+    std::array<PairImage, std::size_t{64} * 64> images;
+  };
+
   void list_axes();
-  void list_pairs(Kings kings);
+  void list_pairs();
 
   Material material_;
   std::vector<Axis> axes_;
@@ -125,8 +130,8 @@ class Layout {
   int pieces_ = 0;
   std::vector<Symmetry> symmetries_;
   std::shared_ptr<const PawnPlacements> placements_;
-  std::vector<KingPair> pairs_;
-  std::vector<PairImage> pair_images_;
+  std::shared_ptr<const PairTables> pair_tables_;
+  std::span<const KingPair> pairs_;
   Index padded_pairs_ = 0;
   int chunk_bits_ = 0;
   std::uint64_t repeats_ = 1;

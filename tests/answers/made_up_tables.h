@@ -19,12 +19,12 @@ class MadeUpTables final : public EntrySource, public ChunkFiles {
       : variant_(variant), largest_(std::move(largest)), winner_(winner) {}
 
   // The men stand as the index has them. Like men may trade places.
-  Entry at(const Position& position, Color winner) const {
+  Entry at(const Position& position, Color winner) const { return at(position, winner, sum_of(position.men())); }
+
+  Entry at(const Position& position, Color winner, std::uint64_t sum) const {
     if (!variant_.has_duck() && in_check(variant_, position, ~position.to_move))
       return Entry::uniform(Score::illegal());
-    std::uint64_t hash = 0;
-    for (const Man& man : position.men()) hash += mixed(man.kind * 128 + man.color * 64 + man.square);
-    hash = mixed(hash);
+    std::uint64_t hash = mixed(sum);
     const auto dice = [&hash](unsigned sides) { return static_cast<int>(std::exchange(hash, hash >> 8) % sides); };
     const bool wins = position.to_move == winner;
     if (wins ? dice(64) == 0 : dice(16) != 0) return Entry::uniform(Score::draw());
@@ -56,9 +56,15 @@ class MadeUpTables final : public EntrySource, public ChunkFiles {
       const Index first = number * layout.chunk_entries() + row;
       if (layout.cell_of(first).pair >= layout.pairs().size()) break;
       Position position = layout.men_at(first);
-      for (Square lane = 0; lane < 64; ++lane) {
-        position.slots[position.size - 1].square = lane;
-        if (count(position.occupied()) == position.size) values.set(row + lane, at(position, winner));
+      Man& last = position.slots[position.size - 1];
+      const std::span<const Man> others = position.men().first(position.size - 1);
+      Bitboard taken = 0;
+      for (const Man& man : others) taken |= bit(man.square);
+      const std::uint64_t sum = sum_of(others);
+      for (const Square lane : SquaresOf(count(taken) == position.size - 1 ? ~taken : 0)) {
+        last.square = lane;
+        if (const Entry entry = at(position, winner, sum + sum_of({&last, 1})); entry != Entry())
+          values.set(row + lane, entry);
       }
     }
     return {{layout.chunk_entries(), 1, variant_.has_duck()}, values};
@@ -74,6 +80,12 @@ class MadeUpTables final : public EntrySource, public ChunkFiles {
       });
     };
     return keeps_its_men(white) && keeps_its_men(black) ? winner_ : ~winner_;
+  }
+
+  static std::uint64_t sum_of(std::span<const Man> men) {
+    std::uint64_t sum = 0;
+    for (const Man& man : men) sum += mixed(man.kind * 128 + man.color * 64 + man.square);
+    return sum;
   }
 
   static std::uint64_t mixed(std::uint64_t number) {

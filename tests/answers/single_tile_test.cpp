@@ -26,6 +26,10 @@ struct TileCase {
 
 void PrintTo(const TileCase& each, std::ostream* out) { *out << each.material; }
 
+bool is_on_long_diagonal(Man man) {
+  return file_of(man.square) == rank_of(man.square) || file_of(man.square) == 7 - rank_of(man.square);
+}
+
 struct OwnerOfOneTile final : Team {
   Range own_range(std::uint64_t /*items*/) const override { return {tile, tile + 1}; }
   std::uint64_t tile = 0;
@@ -40,9 +44,16 @@ class SingleTile : public ::testing::TestWithParam<TileCase> {
 
   bool has_the_captures(Color to_move) const {
     const TileId id{placement_, static_cast<std::uint32_t>(team_.tile), to_move};
-    if (team_.tile == 0 || tiling_.shape(id).outer_men_overlap()) return false;
+    const TileShape shape = tiling_.shape(id);
+    if (team_.tile == 0 || shape.outer_men_overlap()) return false;
+    const auto outer_kings = std::span(shape.men).first(tiling_.order().outer_kings);
+    if (tiling_.order().folds_like_pieces && std::ranges::any_of(outer_kings, is_on_long_diagonal)) return false;
     std::vector<Link> links;
-    tiling_.list_links(id, tiling_.shape(id), links);
+    tiling_.list_links(id, shape, links);
+    const auto spoils_it = [&](const Link& link) {
+      return link.outer_victim >= 0 && shape.men[link.outer_victim].kind == 'K';
+    };
+    if (tiling_.order().folds_like_pieces && std::ranges::any_of(links, spoils_it)) return false;
     const auto captures = [](const Link& link) {
       return link.outer_victim >= 0 && link.kind == Link::Kind::same_pawns;
     };
@@ -55,7 +66,7 @@ class SingleTile : public ::testing::TestWithParam<TileCase> {
       Position position = node.shape.position(row, 0);
       for (const Square lane : SquaresOf(node.shape.positions(row))) {
         position.slots[position.size - 1].square = lane;
-        if (const Entry entry = tables_.at(position, attacker_); !entry.score.is_illegal()) track.add(row, lane, entry);
+        if (const Entry entry = tables_.stored_entry(position); !entry.score.is_illegal()) track.add(row, lane, entry);
       }
     }
     return track.finish();
@@ -65,11 +76,12 @@ class SingleTile : public ::testing::TestWithParam<TileCase> {
     std::set<std::uint64_t> jobs;
     for (const Node& node : graph.nodes()) {
       if (node.id.side() == to_move) continue;
-      if (node.kind != Node::Kind::exit) journal.append(solved_key(node.id, attacker_), made_up_track(node));
-      if (node.kind != Node::Kind::earlier)
-        jobs.insert(std::uint64_t{placement_} * tiling_.tiles_per_placement() + node.id.tile);
+      if (node.kind != Node::Kind::exit) journal.append(stages_.solved_key(node.id, attacker_), made_up_track(node));
+      if (node.kind != Node::Kind::earlier) jobs.insert(node.id.tile);
     }
-    const ducktb::SetUp set_up(tiling_, chunks_, journal);
+    std::uint32_t stage = 0;
+    while (stages_.placements(stage).front() != placement_) ++stage;
+    const ducktb::SetUp set_up(tiling_, stages_, stage, chunks_, journal);
     for (const std::uint64_t job : jobs) set_up.run(job);
   }
 
@@ -77,10 +89,10 @@ class SingleTile : public ::testing::TestWithParam<TileCase> {
     const TempDir dir;
     Journal journal(dir / "work", 0, 256 << 20);
     Tasks tasks({}, "");
-    const Workshop workshop{team_, tasks, journal, [] { return false; }};
+    const Workshop workshop{team_, tasks, journal, stages_, [] { return false; }};
     Batch batch(tiling_, std::array{placement_}, {1 << 30, 1 << 30, true, GetParam().squares}, workshop);
     const NodeIndex node = batch.nodes_of(to_move).front();
-    const Journal::Key key = solved_key(batch.graph()[node].id, attacker_);
+    const Journal::Key key = stages_.solved_key(batch.graph()[node].id, attacker_);
     run_on_threads(1, [&] {
       fill_journal(batch.graph(), to_move, journal);
       for (int ply = 0; ply <= MadeUpTables::most_plies + 1; ++ply) {
@@ -99,10 +111,11 @@ class SingleTile : public ::testing::TestWithParam<TileCase> {
   const Color attacker_ = GetParam().attacker;
   const Variant variant_ = variant_of(GetParam().squares == Squares::none ? Rules::orthodox : Rules::duck);
   const Tiling tiling_{variant_, Metric::dtm, Material::parse(variant_, GetParam().material).canonical()};
+  const Stages stages_{tiling_};
   const std::uint32_t placement_ = tiling_.layout().pawns() == 0 ? 0 : 13;  // on b5, from where it cannot promote
   const MadeUpTables tables_{variant_, tiling_.layout().material(), attacker_};
   ChunkCache cache_{512 << 20};
-  SuccessorChunks chunks_{tables_, cache_, variant_.rules, Metric::dtm};
+  SuccessorChunks chunks_{tables_, cache_, tiling_};
   OwnerOfOneTile team_;
 };
 
@@ -116,9 +129,14 @@ TEST_P(SingleTile, AgreesWithTheScalarMerge) {
     };
     int decided = 0;
     int exceptions = 0;
-    for (int offset = 0; offset < 64 * shape.rows(); offset += 23) {
+    for (int offset = 0; offset < 64 * shape.rows(); offset += shape.inner == 3 ? 23 : 1) {
       if (!contains(shape.positions(offset / 64), offset % 64)) continue;
       const Position position = shape.position(offset / 64, offset % 64);
+      // With both kings on one, the index has a position twice, and its made-up values differ.
+      const auto stays_there = [&](Man man) {
+        return man.kind == 'K' && man.color != to_move && is_on_long_diagonal(man);
+      };
+      if (tiling_.order().folds_like_pieces && std::ranges::any_of(position.men(), stays_there)) continue;
       const Entry merged = Evaluator(variant_, Metric::dtm, tables_).derive(position);
       if (merged.score.is_illegal()) continue;
       const Entry expected = Entry::of(attackers_part(merged.score), attackers_part(merged.second), merged.square);
@@ -131,7 +149,8 @@ TEST_P(SingleTile, AgreesWithTheScalarMerge) {
   }
 }
 
-// Like pieces as block man and line man; one king outer and one inner; then outer pieces, and a pawn beside them.
+// Like pieces as block man and line man; one king outer and one inner; then outer pieces, like ones held once, and a
+// pawn.
 INSTANTIATE_TEST_SUITE_P(, SingleTile,
                          ::testing::Values(TileCase{"KBBvKN", white, Squares::packed, 2},
                                            TileCase{"KRPvKR", white, Squares::direct, 2},
@@ -139,9 +158,11 @@ INSTANTIATE_TEST_SUITE_P(, SingleTile,
                                            TileCase{"KRNvKBN", white, Squares::packed, 3, white},
                                            TileCase{"KRNvKBN", white, Squares::packed, 3, black},
                                            TileCase{"KRNvKBN", black, Squares::packed, 3, black},
-                                           TileCase{"KRNvKNN", white, Squares::none, 3, black},
+                                           TileCase{"KRNvKBN", white, Squares::none, 3, black},
+                                           TileCase{"KRNvKNN", white, Squares::packed, 3, white},
+                                           TileCase{"KBBvKNN", white, Squares::packed, 4, black},
                                            TileCase{"KRPvKRN", black, Squares::packed, 3},
-                                           TileCase{"KNNNNvKQ", white, Squares::packed, 4, black},
+                                           TileCase{"KRBNvKNN", white, Squares::packed, 4, white},
                                            TileCase{"KRBNvKRN", black, Squares::packed, 4, black}));
 
 }  // namespace

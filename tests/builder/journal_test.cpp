@@ -18,11 +18,12 @@ namespace {
 using Records = std::map<Journal::Key, Bytes>;
 
 // Appends seeded bytes, from none to more than the journal buffers, to the keys from `first_key` on.
-void append_some(Journal& journal, Records& records, unsigned seed, Journal::Key first_key = 0, int appends = 400) {
+void append_some(Journal& journal, Records& records, unsigned seed, std::uint64_t first_key = 0, int appends = 400) {
   std::mt19937 random(seed);
   for (int done = 0; done < appends; ++done) {
-    const Journal::Key key = first_key + random() % 100;
-    Bytes bytes(random() % (done % 50 == 49 ? 40000 : 30));
+    const std::uint64_t number = first_key + random() % 100;
+    const Journal::Key key{static_cast<Journal::Volume>(number % 3), number};
+    Bytes bytes(random() % (done % 50 == 49 ? 90000 : 30));
     for (std::uint8_t& byte : bytes) byte = random();
     journal.append(key, bytes);
     records[key].insert(records[key].end(), bytes.begin(), bytes.end());
@@ -35,17 +36,17 @@ bool holds(const Journal& journal, const Records& records) {
 
 TEST(Journal, ThreadsReadBackWhatTheyAppend) {
   const TempDir dir;
-  Journal journal(dir / "work", 0);
+  Journal journal(dir / "work", 0, 0, 4);
   std::vector<std::jthread> threads;
   for (unsigned thread = 0; thread < 4; ++thread)
     threads.emplace_back([&journal, thread] {
       Records records;
       for (unsigned round = 0; round < 3; ++round) {
-        append_some(journal, records, thread * 3 + round, Journal::Key{thread} << 40);
+        append_some(journal, records, thread * 3 + round, std::uint64_t{thread} << 40);
         EXPECT_TRUE(holds(journal, records));
       }
     });
-  EXPECT_TRUE(journal.read(1000).empty());
+  EXPECT_TRUE(journal.read({1, 1000}).empty());
 }
 
 TEST(Journal, WritesNothingWhileItsBufferHasRoom) {
@@ -81,7 +82,7 @@ TEST(Journal, DropsWhatFollowsTheCheckpoint) {
   Journal journal(dir / "work", 0);
   EXPECT_EQ(journal.resume(), Bytes{7});
   journal.trim();
-  EXPECT_TRUE(journal.read(120).empty());
+  EXPECT_TRUE(journal.read({0, 120}).empty());
   append_some(journal, saved, 3);
   EXPECT_TRUE(holds(journal, saved));
   EXPECT_EQ(journal.summary()->label, "one");
@@ -95,18 +96,43 @@ TEST(Journal, RanksShareKeysAndOneRankResumesForAll) {
   Journal first(dir / "work", 0);
   Journal second(dir / "work", 1);
   append_some(first, records, 1);
-  const Bytes old_news = first.take_news();
-  second.learn(old_news);
+  first.sync();
+  const Bytes old_lengths = first.own_lengths();
+  second.learn(old_lengths);
+  EXPECT_EQ(second.keys_in_memory(), 0U);
+  std::vector<Journal::Key> border;
+  for (const auto& [key, bytes] : records)
+    if (key.number >= 50) border.push_back(key);
+  second.focus(border);
+  EXPECT_EQ(second.keys_in_memory(), border.size());
   append_some(second, records, 2, 50);
   second.sync();
-  first.learn(second.take_news());
-  first.learn(old_news);
+  append_some(first, records, 3, 1000);
+  first.learn(second.own_lengths());
+  first.learn(old_lengths);
   first.checkpoint("one", {});
 
   Journal alone(dir / "work", 0);
   alone.resume();
   alone.trim();
   EXPECT_TRUE(holds(alone, records));
+}
+
+TEST(Journal, AVolumeThatIsDroppedLeavesTheNextCheckpoint) {
+  const TempDir dir;
+  Records records;
+  Journal journal(dir / "work", 0);
+  append_some(journal, records, 1);
+  EXPECT_FALSE(journal.checkpoint_names(1));
+  journal.checkpoint("one", {});
+  const std::vector<std::filesystem::path> files = journal.drop(1);
+  EXPECT_TRUE(journal.checkpoint_names(1));
+  journal.checkpoint("one", {});
+  EXPECT_FALSE(journal.checkpoint_names(1));
+  ASSERT_EQ(files.size(), 2U);
+  for (const std::filesystem::path& file : files) EXPECT_TRUE(std::filesystem::remove(file));
+  journal.resume();
+  for (const auto& [key, bytes] : records) EXPECT_EQ(journal.read(key), key.volume == 1 ? Bytes() : bytes);
 }
 
 TEST(Journal, NoticesEveryFlippedBitAndCutFile) {

@@ -103,6 +103,30 @@ std::string partial_file(const Rebuild& rebuild) { return rebuild.table().string
 
 TEST(Resume, AnUnfinishedFileIsTakenUpWhereItEnds) {
   const Rebuild rebuild("KPvK");
+  HalfWay watcher(rebuild, Phase::writing);
+  watcher.build(rebuild, rebuild.options());
+  EXPECT_EQ(watcher.first->phase, Phase::writing);
+  EXPECT_GT(2 * watcher.first->done, watcher.first->total);
+  EXPECT_TRUE(rebuild.is_right());
+}
+
+TEST(Resume, AnUnfinishedFileThatIsDamagedOrGoneIsWrittenAgainFromTheSavedWork) {
+  for (const bool gone : {false, true}) {
+    const Rebuild rebuild("KPvK");
+    HalfWay watcher(rebuild, Phase::writing);
+    std::string bytes = read_file(partial_file(rebuild));
+    bytes[bytes.size() - 20] ^= 1;
+    write_file(partial_file(rebuild), bytes);
+    if (gone) std::filesystem::remove(partial_file(rebuild));
+    watcher.build(rebuild, rebuild.options());
+    EXPECT_TRUE(mentions(watcher.notes, "damaged or missing")) << watcher.notes;
+    EXPECT_EQ(watcher.first->phase, Phase::writing);
+    EXPECT_TRUE(rebuild.is_right());
+  }
+}
+
+TEST(Resume, FourMenWithNoPawnGoOnWithTheirUnfinishedFile) {
+  const Rebuild rebuild("KRvKR");
   HalfWay watcher(rebuild, Phase::compressing);
   watcher.build(rebuild, rebuild.options());
   EXPECT_EQ(watcher.first->phase, Phase::compressing);
@@ -110,23 +134,21 @@ TEST(Resume, AnUnfinishedFileIsTakenUpWhereItEnds) {
   EXPECT_TRUE(rebuild.is_right());
 }
 
-TEST(Resume, AnUnfinishedFileThatIsDamagedOrGoneIsWrittenAgainFromTheTracks) {
-  for (const bool gone : {false, true}) {
-    const Rebuild rebuild("KPvK");
-    HalfWay watcher(rebuild, Phase::compressing);
-    std::string bytes = read_file(partial_file(rebuild));
-    bytes[bytes.size() - 20] ^= 1;
-    write_file(partial_file(rebuild), bytes);
-    if (gone) std::filesystem::remove(partial_file(rebuild));
-    watcher.build(rebuild, rebuild.options());
-    EXPECT_TRUE(mentions(watcher.notes, "damaged or missing")) << watcher.notes;
-    EXPECT_EQ(watcher.first->phase, Phase::compressing);
-    EXPECT_TRUE(rebuild.is_right());
-  }
+TEST(Resume, StagesThatWereCompressedOneWayEndInAFileOfTheOther) {
+  const Rebuild rebuild("KPvK");
+  BuildOptions options = rebuild.options();
+  options.compression = Compression::best;
+  HalfWay watcher(rebuild, Phase::writing);
+  watcher.build(rebuild, options);
+  const std::string resumed = read_file(rebuild.table());
+  std::filesystem::remove(rebuild.table());
+  watcher.fraction = 0;
+  watcher.build(rebuild, options);
+  EXPECT_TRUE(read_file(rebuild.table()) == resumed);
 }
 
 TEST(Resume, AnotherCompressionOrKernelKeepsTheWork) {
-  for (const Phase phase : {Phase::solving, Phase::compressing}) {
+  for (const Phase phase : {Phase::solving, Phase::writing}) {
     const Rebuild rebuild("KPvK");
     HalfWay watcher(rebuild, phase);
     for (const Arguments& other : {Arguments{"--compression", "best"}, Arguments{"--kernel", "reference"}}) {
@@ -218,7 +240,7 @@ TEST(Resume, FourMenKilledAtSeededMomentsGiveTheSameBytes) {
 void stop_part_way(const Rebuild& rebuild) { ASSERT_FALSE(Interrupter().build(rebuild, 12, 1)); }
 
 TEST(Resume, ADamagedCheckpointIsNoticed) {
-  for (const std::string_view extension : {"", ".log"}) {
+  for (const std::string_view extension : {"", ".log", ".index"}) {
     const Rebuild rebuild("KRvK");
     stop_part_way(rebuild);
     for (const auto& file : std::filesystem::directory_iterator(rebuild.work())) {

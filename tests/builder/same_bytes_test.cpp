@@ -76,6 +76,31 @@ TEST(Build, FourMenGiveTheSameBytesOnOneCoreOrMany) {
   }
 }
 
+// Its last stages have scores of two bytes, and its first ones do not. With little memory the journal is on disk.
+TEST(Build, FourMenWithAPawnKeepLittleSavedWork) {
+  struct DiskWatcher final : BuildObserver {
+    void on_progress(const Material& /*material*/, const Progress& /*progress*/) override {
+      std::uintmax_t bytes = 0;
+      std::error_code absent;
+      for (const auto& file : std::filesystem::directory_iterator(work, absent)) bytes += file.file_size();
+      most = std::max(most, bytes);
+    }
+    std::filesystem::path work;
+    std::uintmax_t most = 0;
+  } watcher;
+  const Rebuild rebuild("KNvKP");
+  watcher.work = rebuild.work();
+  BuildOptions options = rebuild.options();
+  options.observer = &watcher;
+  options.threads = 2;
+  options.memory = 100 * mebibyte;
+  build_tables(std::vector{rebuild.material()}, options);
+  EXPECT_TRUE(rebuild.is_right());
+  EXPECT_EQ(TableFile(rebuild.table()).info().score_bytes, 2);
+  EXPECT_GT(watcher.most, std::filesystem::file_size(rebuild.table()) / 2);
+  EXPECT_LT(watcher.most, std::filesystem::file_size(rebuild.table()) * 2);
+}
+
 // Builds the table with each kernel, on the same smaller tables.
 bool kernels_agree(std::string_view name, const Variant& variant, Metric metric) {
   const TempDir dir;

@@ -89,6 +89,16 @@ TEST_F(PlanCost, TheCommandHeedsTheKindOfFileAndLeavesNothingBehind) {
   EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
 }
 
+TEST_F(PlanCost, ADenseTableCostsItsPackingAlone) {
+  options.compression = Compression::packed;
+  const Cost whole = total_cost(plan_of("KRvK"), options);
+  options.dir = shared_tables({"KRvK"});
+  const Cost rest = total_cost(plan_of("KRvK"), options);
+  EXPECT_GT(rest.core_seconds, 0);
+  EXPECT_LT(rest.core_seconds, whole.core_seconds);
+  EXPECT_EQ(rest.file_bytes, 0U);
+}
+
 TEST_F(PlanCost, AMachineThatCannotBeMeasuredStillGetsAPlan) {
   const ProgramResult plan =
       run_program({"env", "TMPDIR=" + (dir / "absent").string(), ducktb_program, "plan", "KQvK", "--dir", dir.path()});

@@ -3,45 +3,60 @@
 #include <functional>
 
 #include "io/deflate/chunk_codec.h"
+#include "io/scratch/journal.h"
+#include "io/table_file.h"
 #include "table/statistics.h"
 
 namespace ducktb {
 
-// A table's chunks in groups, each of which one task assembles, counts and encodes.
+struct EncodedGroup {
+  std::vector<DeflatedChunk> chunks;
+  Census census;
+};
+
+// A table's chunks in groups, each of which one task assembles, counts and encodes. None spans two placements.
 class ChunkGroups {
  public:
+  static constexpr Index chunks_per_group = 8;
   // Fills values[0], values[1] and so on, which are all draws, with the entries from `first` on.
   using Source = std::function<void(Index first, Values& values)>;
-  using Encoder = std::function<DeflatedChunk(Index number, const Chunk& chunk)>;
 
-  struct Encoded {
-    std::vector<DeflatedChunk> chunks;
-    Census census;
+  // It refers to the first two, and so follows the width of the scores.
+  ChunkGroups(const TableInfo& info, const Layout& layout, Compression compression);
 
-    // For the way between ranks.
-    void write_to(Bytes& out) const;
-    static Encoded read_from(ByteReader& in);
-  };
+  const TableInfo& info() const { return info_; }
+  const Layout& layout() const { return layout_; }
+  Compression compression() const { return compression_; }
+  std::uint64_t size() const { return 2 * layout_.placements().size() * per_placement_; }
+  std::uint64_t per_placement() const { return per_placement_; }
+  Index first_entry(std::uint64_t group) const {
+    return group / per_placement_ * layout_.entries_per_placement() + group % per_placement_ * most_entries();
+  }
+  Index most_entries() const { return chunks_per_group * layout_.chunk_entries(); }
+  // So many that a thread's share of a round outlasts the wait for its end.
+  std::uint64_t per_thread() const;
 
-  ChunkGroups(const Layout& layout, const ChunkShape& shape, Source source, Encoder encoder);
-
-  std::uint64_t size() const { return layout_.chunks() / chunks_per_placement_ * groups_per_placement_; }
   // Safe from many threads.
-  Encoded encode(std::uint64_t group) const;
+  EncodedGroup encode(std::uint64_t group, const Source& source) const;
 
  private:
-  static constexpr Index chunks_per_group = 8;
-
-  Index first_chunk(std::uint64_t group) const {
-    return group / groups_per_placement_ * chunks_per_placement_ + group % groups_per_placement_ * chunks_per_group;
-  }
-
+  const TableInfo& info_;
   const Layout& layout_;
-  ChunkShape shape_;
-  Source source_;
-  Encoder encoder_;
-  Index chunks_per_placement_;
-  Index groups_per_placement_;
+  Compression compression_;
+  Index per_placement_;
+};
+
+// Where encoded groups come from.
+class GroupFeed {
+ public:
+  virtual ~GroupFeed() = default;
+
+  // Adds what encode() will read from the journal, for a rank to focus on.
+  virtual void list_keys(std::uint64_t /*group*/, std::vector<Journal::Key>& /*keys*/) const {}
+  // Gets this group ready, unless the build must stop. Returns how many are ready from it on.
+  virtual std::uint64_t prepare(std::uint64_t /*group*/) { return std::uint64_t{1} << 48; }
+  // Safe from many threads.
+  virtual EncodedGroup encode(std::uint64_t group) const = 0;
 };
 
 }  // namespace ducktb

@@ -1,9 +1,13 @@
 #include "builder/output/file_filler.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
+
+#include "builder/output/shared_pages.h"
+#include "io/posix/shared_folder.h"
 
 namespace ducktb {
 namespace {
@@ -13,104 +17,123 @@ constexpr std::uint64_t groups_checked_together = 64;
 
 }  // namespace
 
-// Keys only grow, so a file that is begun again has new ones. Tracks use those with the top bit clear.
+// Keys only grow, so a file that is begun again has new ones.
 Journal::Key FileFiller::receipt_key(std::uint64_t group) const {
-  return std::uint64_t{1} << 63 | std::uint64_t{work_.milestone.file_starts} << 40 | group;
+  return {Stages::receipts, std::uint64_t{work_.milestone.file_starts} << 40 | group};
 }
 
-std::unique_ptr<TableOutput> FileFiller::fill(const ChunkGroups& groups) {
+std::unique_ptr<TableOutput> FileFiller::fill(GroupFeed& feed) {
   open_file();
-  Team& team = workshop_.team;
-  // The leader holds all of a round.
-  const std::uint64_t per_thread = options_.dense_compression() == Compression::best || team.size() > 1 ? 2 : 4;
-  const std::uint64_t per_round = per_thread * team.maxima({options_.threads})[0] * team.size();
-  const auto drain = [&] {
-    while (!to_place_.empty() || !to_write_.empty()) run_round(groups, 0);
-  };
-  for (const std::uint64_t& done = work_.milestone.done; done < groups.size();) {
-    run_round(groups, std::min(per_round, groups.size() - done));
-    pace_.report(done, groups.size(), static_cast<double>(done) / static_cast<double>(groups.size()));
-    pace_.pause_point([&] {
-      drain();
-      if (output_) output_->keep();
-    });
-  }
-  drain();
+  const Deal deal = pace_.deal(groups_.size(), groups_.per_thread());
+  workshop_.focus_on_own(deal, [&](std::uint64_t group, auto& keys) { feed.list_keys(group, keys); });
+  pace_.run_rounds(
+      deal, [&](Team::Range own) { run_round(feed, own); }, [&](std::uint64_t group) { return feed.prepare(group); },
+      [&] {
+        drain(feed);
+        if (output_) output_->keep();
+      });
+  drain(feed);
   return std::move(output_);
+}
+
+void FileFiller::drain(const GroupFeed& feed) {
+  for (int round = 0; round < 2; ++round) run_round(feed, {});
+  if (!workshop_.team.leads()) file_->sync();
+  workshop_.team.wait_for_all();
 }
 
 void FileFiller::open_file() {
   Milestone& milestone = work_.milestone;
   const bool leads = workshop_.team.leads();
   const bool begun = milestone.done != 0;
-  const bool alike = milestone.compression == options_.dense_compression();
+  const bool alike = milestone.compression == groups_.compression();
   const bool taken_up = workshop_.team.any(leads && begun && alike && take_up_file());
   if (workshop_.team.any(pace_.must_stop())) pace_.save_and_stop();
-  if (taken_up) return;
-  if (leads && begun)
-    options_.observer->on_note(fmt::format("{} is compressed anew, from its saved work: the unfinished file {}",
-                                           info_.material.name(),
-                                           alike ? "is damaged or missing" : "has another --compression"));
-  milestone.done = 0;
-  milestone.compression = options_.dense_compression();
-  ++milestone.file_starts;
-  work_.census = {};
-  output_.reset();
-  if (leads) output_ = TableOutput::open(path_, info_, Remains::overwrite);
+  if (!taken_up) {
+    if (leads && begun)
+      options_.observer->on_note(fmt::format("{} is compressed anew, from its saved work: the unfinished file {}",
+                                             groups_.info().material.name(),
+                                             alike ? "is damaged or missing" : "has another --compression"));
+    milestone.done = 0;
+    milestone.compression = groups_.compression();
+    ++milestone.file_starts;
+    work_.census = {};
+    output_.reset();
+    if (leads) output_ = TableOutput::open(path_, groups_.info(), Remains::overwrite);
+  }
+  placed_ = milestone.done;
+  workshop_.team.wait_for_all();
+  await_name(AtomicFile::temporary_path(path_));
+  file_.emplace(AtomicFile::temporary_path(path_), O_WRONLY);
 }
 
 bool FileFiller::take_up_file() {
-  output_ = TableOutput::open(path_, info_, Remains::take_up);
+  output_ = TableOutput::open(path_, groups_.info(), Remains::take_up);
+  if (workshop_.team.size() > 1) {
+    std::vector<Journal::Key> keys(work_.milestone.done);
+    for (std::uint64_t group = 0; group < keys.size(); ++group) keys[group] = receipt_key(group);
+    workshop_.journal.focus(std::move(keys));
+  }
   std::atomic<bool> whole = true;
   for (std::uint64_t group = 0; group < work_.milestone.done && whole && !pace_.must_stop();) {
-    std::vector<std::function<bool()>> tests;
-    for (; group < work_.milestone.done && tests.size() < groups_checked_together; ++group)
-      tests.push_back(output_->take_up(workshop_.journal.read(receipt_key(group))));
-    workshop_.tasks.run(tests.size(), [&](std::size_t index) {
-      if (!tests[index]()) whole = false;
+    std::vector<std::pair<Bytes, TableOutput::Places>> placed;
+    for (; group < work_.milestone.done && placed.size() < groups_checked_together; ++group) {
+      const Bytes receipt = workshop_.journal.read(receipt_key(group));
+      placed.emplace_back(receipt, output_->place(receipt));
+    }
+    workshop_.tasks.run(placed.size(), [&](std::size_t index) {
+      if (!output_->holds(placed[index].first, placed[index].second)) whole = false;
     });
   }
   return whole;
 }
 
 // A group is encoded in one round, placed in the next, and written in the third. Placing goes in order on one thread,
-// beside the rest, so the file does not depend on the number of threads.
-void FileFiller::run_round(const ChunkGroups& groups, std::uint64_t count) {
-  std::uint64_t& done = work_.milestone.done;
-  const Team::Range own = workshop_.team.own_range(count);
-  std::vector<ChunkGroups::Encoded> encoded(own.size());
-  std::vector<Placed> placed;
+// beside the rest, so the file does not depend on the number of threads or ranks.
+void FileFiller::run_round(const GroupFeed& feed, Team::Range own) {
+  Team& team = workshop_.team;
+  std::vector<PlacedChunks> encoded(own.size());
+  std::vector<Bytes> notices(own.size());
+  std::vector<Bytes> places;
+  const bool begins_writeback = own.first % groups_per_writeback < own.size() * team.size();
   workshop_.tasks.run(2 + std::max(encoded.size(), to_write_.size()), [&](std::size_t task) {
-    if (task == 0) {
-      for (ChunkGroups::Encoded& group : to_place_) {
-        work_.census.join(group.census);
-        placed.push_back({done - to_place_.size() + placed.size(), output_->place(std::move(group.chunks))});
-      }
-    } else if (task == 1) {
-      if (done % groups_per_writeback < count && !to_write_.empty()) output_->begin_sync();
-    } else {
-      if (task - 2 < to_write_.size()) write(std::move(to_write_[task - 2]));
-      if (task - 2 < encoded.size()) encoded[task - 2] = groups.encode(done + own.first + task - 2);
-    }
+    if (task == 0) places = place_noticed();
+    if (task == 1 && begins_writeback) file_->begin_sync();
+    if (task < 2) return;
+    if (task - 2 < to_write_.size()) file_->write(std::exchange(to_write_[task - 2], {}).pieces);
+    if (task - 2 >= encoded.size()) return;
+    EncodedGroup group = feed.encode(own.first + task - 2);
+    put_array(notices[task - 2], group.census.serialize());
+    put_array(notices[task - 2], TableOutput::receipt_for(groups_.info(), group.chunks));
+    encoded[task - 2].chunks = std::move(group.chunks);
   });
-  if (count != 0 && workshop_.team.size() > 1) send_to_leader(encoded);
-  done += count;
+  take_places(team.exchange(std::move(places))[0]);
   to_place_ = std::move(encoded);
-  to_write_ = std::move(placed);
+  std::vector<Bytes> outgoing(team.size());
+  for (const Bytes& notice : notices) outgoing[0].insert(outgoing[0].end(), notice.begin(), notice.end());
+  notices_ = team.exchange(std::move(outgoing));
 }
 
-void FileFiller::send_to_leader(std::vector<ChunkGroups::Encoded>& encoded) const {
-  std::vector<Bytes> outgoing(workshop_.team.size());
-  if (!workshop_.team.leads())
-    for (const ChunkGroups::Encoded& group : std::exchange(encoded, {})) group.write_to(outgoing[0]);
-  for (const Bytes& message : workshop_.team.exchange(std::move(outgoing)))
-    for (ByteReader reader(message); !reader.done();) encoded.push_back(ChunkGroups::Encoded::read_from(reader));
+// Returns the places for each rank.
+std::vector<Bytes> FileFiller::place_noticed() {
+  std::vector<Bytes> places(workshop_.team.size());
+  for (std::size_t rank = 0; rank < notices_.size(); ++rank) {
+    for (ByteReader reader(notices_[rank]); !reader.done(); ++placed_) {
+      work_.census.join(Census::deserialize(reader.get_bytes()));
+      const ByteSpan receipt = reader.get_bytes();
+      put_array(places[rank], output_->place(receipt));
+      // The reference kernel leaves the folder alone: it may hold the other kernel's checkpoint.
+      if (options_.kernel == Kernel::rows) workshop_.journal.append(receipt_key(placed_), receipt);
+    }
+  }
+  return places;
 }
 
-void FileFiller::write(Placed placed) {
-  const Bytes receipt = output_->write(std::move(placed.chunks));
-  // The reference kernel leaves the folder alone: it may hold the other kernel's checkpoint.
-  if (options_.kernel == Kernel::rows) workshop_.journal.append(receipt_key(placed.group), receipt);
+void FileFiller::take_places(ByteSpan places) {
+  to_write_ = std::move(to_place_);
+  ByteReader reader(places);
+  for (PlacedChunks& group : to_write_) group.take_places(reader.get_array<std::uint64_t>());
+  if (workshop_.team.size() > 1) leave_shared_pages_to_leader(to_write_, *file_, workshop_.team);
 }
 
 }  // namespace ducktb

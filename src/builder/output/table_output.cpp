@@ -13,21 +13,7 @@ struct ChunkReceipt {
   std::uint64_t checksum = 0;
   std::array<std::uint64_t, 3> sizes{};
   std::array<std::uint64_t, 3> hashes{};
-
-  // Blank, but of the right sizes to be given its old place.
-  DeflatedChunk stand_in() const { return {checksum, {Bytes(sizes[0]), Bytes(sizes[1]), Bytes(sizes[2])}}; }
 };
-
-Bytes receipt_for(std::span<const DeflatedChunk> chunks) {
-  Bytes receipt;
-  for (const DeflatedChunk& chunk : chunks) {
-    ChunkReceipt facts{chunk.checksum};
-    std::ranges::transform(chunk.streams, facts.sizes.begin(), &Bytes::size);
-    std::ranges::transform(chunk.streams, facts.hashes.begin(), checksum_of);
-    put(receipt, facts);
-  }
-  return receipt;
-}
 
 // Serves the table that has no name yet from its writer.
 class UnfinishedSource final : public EntrySource {
@@ -57,25 +43,27 @@ class DenseOutput final : public TableOutput {
   DenseOutput(const std::filesystem::path& path, const TableInfo& info, Remains remains)
       : info_(info), writer_(path, info, remains) {}
 
-  PlacedChunks place(std::vector<DeflatedChunk> chunks) override { return writer_.place(std::move(chunks)); }
-
-  Bytes write(PlacedChunks placed) override {
-    Bytes receipt = receipt_for(placed.chunks);
-    writer_.write(std::move(placed));
-    return receipt;
+  Places place(ByteSpan receipt) override {
+    Places places;
+    for (ByteReader reader(receipt); !reader.done();) {
+      const auto chunk = reader.get<ChunkReceipt>();
+      writer_.reserve(chunk.checksum, chunk.sizes, places);
+    }
+    return places;
   }
 
-  // Chunks of the same sizes get the same places, so the writer comes to be as it was.
-  std::function<bool()> take_up(Bytes receipt) override {
-    std::vector<DeflatedChunk> chunks;
-    for (ByteReader reader(receipt); !reader.done();) chunks.push_back(reader.get<ChunkReceipt>().stand_in());
-    return [this, receipt = std::move(receipt), placed = std::make_shared<PlacedChunks>(place(std::move(chunks)))] {
-      writer_.read_back(*placed);
-      return receipt_for(placed->chunks) == receipt;
-    };
+  bool holds(ByteSpan receipt, const Places& places) const override {
+    auto place = places.begin();
+    for (ByteReader reader(receipt); !reader.done();) {
+      const auto chunk = reader.get<ChunkReceipt>();
+      for (std::size_t dataset = 0; dataset < chunk.sizes.size() && chunk.sizes[dataset] != 0; ++dataset) {
+        Bytes stream(chunk.sizes[dataset]);
+        if (!writer_.file().read(*place++, stream) || checksum_of(stream) != chunk.hashes[dataset]) return false;
+      }
+    }
+    return true;
   }
 
-  void begin_sync() override { writer_.begin_sync(); }
   void keep() override { writer_.keep(); }
 
   Statistics commit(Statistics statistics, const EntrySource& smaller_tables) override {
@@ -97,20 +85,9 @@ class ResultsOutput final : public TableOutput {
  public:
   ResultsOutput(const std::filesystem::path& path, const TableInfo& info) : writer_(path, info) {}
 
-  PlacedChunks place(std::vector<DeflatedChunk> chunks) override {
-    for (const DeflatedChunk& chunk : chunks) writer_.append(chunk.streams[0]);
-    return {std::move(chunks), {}};
-  }
-
-  Bytes write(PlacedChunks placed) override {
-    Bytes receipt;
-    for (const DeflatedChunk& chunk : placed.chunks) put_array(receipt, chunk.streams[0]);
-    return receipt;
-  }
-
-  std::function<bool()> take_up(Bytes receipt) override {
+  Places place(ByteSpan receipt) override {
     for (ByteReader reader(receipt); !reader.done();) writer_.append(reader.get_bytes());
-    return [] { return true; };  // the journal has checked them
+    return {};
   }
 
   Statistics commit(Statistics statistics, const EntrySource& /*smaller_tables*/) override {
@@ -135,6 +112,21 @@ DeflatedChunk TableOutput::encode(const TableInfo& info, const Layout& layout, I
                                   Compression compression) {
   if (info.metric == Metric::wdl) return {0, {encode_results(info.variant, layout, number, chunk), {}, {}}};
   return deflate_chunk(chunk, compression);
+}
+
+Bytes TableOutput::receipt_for(const TableInfo& info, std::span<const DeflatedChunk> chunks) {
+  Bytes receipt;
+  for (const DeflatedChunk& chunk : chunks) {
+    if (info.metric == Metric::wdl) {
+      put_array(receipt, chunk.streams[0]);
+      continue;
+    }
+    ChunkReceipt facts{chunk.checksum};
+    std::ranges::transform(chunk.streams, facts.sizes.begin(), &Bytes::size);
+    std::ranges::transform(chunk.streams, facts.hashes.begin(), checksum_of);
+    put(receipt, facts);
+  }
+  return receipt;
 }
 
 }  // namespace ducktb

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "io/table_writer.h"
@@ -12,20 +11,19 @@ namespace ducktb {
 class TableOutput {
  public:
   static std::unique_ptr<TableOutput> open(const std::filesystem::path& path, const TableInfo& info, Remains remains);
-  // What place() takes of a solved chunk. It needs no file, so every rank may call it.
+  // These two need no file, so every rank may call them. A receipt has what the leader must know of some chunks.
   static DeflatedChunk encode(const TableInfo& info, const Layout& layout, Index number, const Chunk& chunk,
                               Compression compression);
+  static Bytes receipt_for(const TableInfo& info, std::span<const DeflatedChunk> chunks);
   virtual ~TableOutput() = default;
 
-  // In the order of the index, on one thread at a time.
-  virtual PlacedChunks place(std::vector<DeflatedChunk> chunks) = 0;
-  // On any thread. Returns a receipt.
-  virtual Bytes write(PlacedChunks placed) = 0;
-  // Does for those two, with an earlier run's receipt. The test that it returns, for any thread, tells whether the
-  // chunks are as they were.
-  virtual std::function<bool()> take_up(Bytes receipt) = 0;
+  // The offsets of the streams that are left to the caller to write.
+  using Places = std::vector<std::uint64_t>;
+  // In the order of the index, on one thread at a time. The same receipts get the same places in every run.
+  virtual Places place(ByteSpan receipt) = 0;
+  // Whether an earlier run has written those streams. Safe from many threads.
+  virtual bool holds(ByteSpan /*receipt*/, const Places& /*places*/) const { return true; }
 
-  virtual void begin_sync() {}
   virtual void keep() {}
   // Returns the statistics as the file has them.
   virtual Statistics commit(Statistics statistics, const EntrySource& smaller_tables) = 0;

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "base/text.h"
+#include "builder/output/packing.h"
+#include "builder/sharing.h"
 
 namespace ducktb {
 namespace {
@@ -61,7 +63,7 @@ double nanoseconds_an_entry(const Material& material, const BuildOptions& option
 
 // A small table costs more for each entry.
 double packing_seconds(double entries, const BuildOptions& options) {
-  if (options.metric == Metric::wdl || options.compression != Compression::packed) return 0;
+  if (!leaves_packed(options)) return 0;
   return (0.06 + std::min(entries, 4e6) * 65e-9 + entries * 60e-9) * (options.variant.has_duck() ? 1 : 0.7);
 }
 
@@ -81,7 +83,7 @@ int ranks_in(const BuildOptions& options) { return options.team != nullptr ? opt
 Cost table_cost(const PlannedTable& table, const BuildOptions& options, double slowness) {
   const auto entries = static_cast<double>(table.needs.entries);
   const double fixed = options.variant.has_duck() ? duck_fixed_seconds : orthodox_fixed_seconds;
-  const double solving = entries * nanoseconds_an_entry(table.material, options) * 1e-9;
+  const double solving = table.found.unpacked ? 0 : entries * nanoseconds_an_entry(table.material, options) * 1e-9;
   const double core_seconds = slowness * (fixed + solving + packing_seconds(entries, options));
   // Amdahl's law, fitted to replays of traced builds: five men gain at most 240 times, and six 1,900 times.
   const double serial_part = std::min(1.0, 64 / std::sqrt(entries));
@@ -96,16 +98,16 @@ Cost total_cost(const Plan& plan, const BuildOptions& options, double slowness) 
   double busy_seconds = 0;
   for (std::size_t place = 0; place < plan.size(); ++place) {
     const PlannedTable& table = plan[place];
-    if (table.finished()) continue;
+    if (!table.has_work_left()) continue;
     const Cost cost = table_cost(table, options, slowness);
-    total.file_bytes += cost.file_bytes;
+    if (!table.finished()) total.file_bytes += cost.file_bytes;
     total.core_seconds += cost.core_seconds;
     for (const std::size_t successor : table.successors) chain[place] = std::max(chain[place], chain[successor]);
     chain[place] += cost.wall_seconds;
     total.wall_seconds = std::max(total.wall_seconds, chain[place]);
     // Ranks build one table at a time. One process runs tables side by side on the threads that each keeps busy.
     BuildOptions own = options;
-    if (ranks_in(options) == 1) own.threads = busy_threads(table.needs, options.threads);
+    if (ranks_in(options) == 1) own.threads = threads_in_company(table.needs, options.threads);
     busy_seconds += table_cost(table, own, slowness).wall_seconds * own.threads / options.threads;
   }
   total.wall_seconds = std::max(total.wall_seconds, busy_seconds);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/units.h"
+#include "builder/output/assembly.h"
 #include "builder/table_builder.h"
 #include "platform/resources.h"
 
@@ -21,6 +22,7 @@ constexpr std::uint64_t node_bytes = 400;
 constexpr std::uint64_t link_bytes = sizeof(OuterMove) + sizeof(NodeIndex);
 constexpr std::uint64_t segment_bytes = 56;
 constexpr std::uint64_t least_cache = 4 * mebibyte;
+constexpr std::uint64_t least_slab_worth_having = 320 * mebibyte;
 constexpr std::uint64_t most_journal_in_memory = 96 * mebibyte;
 
 int ranks_of(const BuildOptions& options) { return options.team != nullptr ? options.team->size() : 1; }
@@ -50,8 +52,23 @@ double file_bytes_per_entry(const Variant& variant, const Material& material) {
   return (duck ? 3.4 : 1.2) * (material.men() > 5 ? 1.3 : 1) / 8;
 }
 
-double journal_bytes_per_entry(const Variant& variant, const Material& material) {
-  return (material.pawns() > 0 ? 2.8 : 2.1) * file_bytes_per_entry(variant, material);
+// Tracks take twice the room of their entries in a file. With pawns, few are kept beside the spool.
+std::uint64_t journal_bytes_of(const Tiling& tiling) {
+  const Layout& layout = tiling.layout();
+  const double bytes_per_entry = file_bytes_per_entry(tiling.variant(), layout.material());
+  if (layout.pawns() > 0)
+    return static_cast<std::uint64_t>(1.7 * bytes_per_entry * static_cast<double>(layout.entries()));
+  return static_cast<std::uint64_t>(2.1 * bytes_per_entry * static_cast<double>(tiling.solved_entries()));
+}
+
+// A tile with an inner king reads from all of his squares' slices, in each table that a capture leads to.
+std::uint64_t folded_successor_bytes(const Tiling& tiling) {
+  const SolvingOrder& order = tiling.order();
+  if (!order.folds_like_pieces || order.outer_kings == 2) return 0;
+  const Layout& layout = tiling.layout();
+  const std::uint64_t pairs = order.outer_kings == 1 ? 2 * 64 : layout.pairs().size();
+  // Those of two pieces are not folded.
+  return Slab::bytes_per_pair(tiling) * pairs * layout.pieces() / (layout.pieces() > 3 ? 56 : 28);
 }
 
 }  // namespace
@@ -59,21 +76,23 @@ double journal_bytes_per_entry(const Variant& variant, const Material& material)
 MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options, std::uint64_t budget)
     : budget_(budget), whole_process_(options.memory) {
   const Layout& layout = tiling.layout();
+  const SolvingOrder& order = tiling.order();
   const int ranks = ranks_of(options);
+  const std::uint64_t tiles = tiling.outer().estimated_size();
   const std::uint64_t placements = layout.placements().size();
   // At most four placements of one pawn are equally advanced, and about an eighth of those of several.
   const std::uint64_t batch = std::min(tiling.placements_per_batch(), std::max<std::uint64_t>(1, placements / 6));
   const double part = ranks == 1 ? 1 : std::min(1.0, 1.0 / ranks + 0.5 / std::sqrt(ranks));
-  const auto own = static_cast<std::uint64_t>(2 * part * static_cast<double>(batch * tiling.tiles_per_placement())) + 1;
+  const auto own = static_cast<std::uint64_t>(2 * part * static_cast<double>(batch * tiles)) + 1;
   const std::uint64_t nodes = own + own * layout.pawns() * 3 / 2;
-  const std::uint64_t links = 8 + 4 * layout.pawns() + 28 * std::max(0, layout.pieces() - 3);
-  const std::uint64_t tracks = 2 * placements * tiling.tiles_per_placement() * (4 + layout.pawns());
-  const auto journal = static_cast<std::uint64_t>(journal_bytes_per_entry(tiling.variant(), layout.material()) *
-                                                  static_cast<double>(layout.entries()));
+  const std::uint64_t links =
+      8 + 4 * layout.pawns() + 28 * (layout.material().men() - layout.pawns() - order.outer_kings - order.inner);
+  const std::uint64_t tracks = nodes * 4 + 4 * placements * tiles / (layout.pawns() > 0 ? 1 : ranks);
 
   common_ = program_bytes + options.threads * (layout.pawns() > 0 ? promoting_thread_bytes : thread_bytes) +
             options.threads * (ranks - 1) * gathered_bytes;
-  overhead_ = common_ + nodes * node_bytes + own * links * link_bytes + (tracks + journal / (16 << 10)) * segment_bytes;
+  overhead_ =
+      common_ + nodes * node_bytes + own * links * link_bytes + (tracks + layout.chunks() / 4 / ranks) * segment_bytes;
   const std::uint64_t row_bytes = tiling.variant().has_duck() ? 34 : 21;
   tiles_ = (nodes + own * layout.pawns() / 2) * (row_bytes * tiling.rows() + 512) + own * (8 << 10);
   least_tiles_ = std::min(tiles_, (links + 2) * TileStore::largest_node(tiling.rows()));
@@ -87,30 +106,41 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options, std::u
   // Promotions read tables as large as this one, and captures read a 64th of that.
   const std::uint64_t successors = layout.pawns() > 0 ? 5 * layout.entries() / 2 : layout.entries() / 4;
   cache_ = std::clamp(successors, least_cache, (layout.material().men() > 5 ? 1024 : 384) * mebibyte);
-  const std::uint64_t saved = journal * 3 / 2;  // the shards fill unevenly
+  least_cache_ = std::max(least_cache, folded_successor_bytes(tiling));
+  cache_ = order.folds_like_pieces && order.outer_kings < 2 ? least_cache_ : cache_;
+  if (ample_ && layout.pawns() > 0) kept_cache_ = std::min(cache_, tiles_ / 2);
+  if (Assembly::shares_slab(tiling)) {
+    least_slab_ = Slab::bytes_per_pair(tiling) *
+                  (1 + ChunkGroups::chunks_per_group * layout.chunk_entries() / (layout.entries_per_pair() + 1));
+    slab_ = std::max(least_slab_, std::min(Slab::bytes_per_pair(tiling) * layout.pairs().size(),
+                                           std::max(tiles_, least_slab_worth_having)));
+  }
+  const std::uint64_t saved = journal_bytes_of(tiling) * 3 / 2;  // it is a guess
   if (ranks == 1 && saved <= most_journal_in_memory && spare() >= 3 * (std::max(tiles_, cache_) + saved))
     journal_ = saved;
 }
 
-std::uint64_t MemoryPlan::without_paging() const { return overhead_ + journal_ + std::max(tiles_, cache_); }
-std::uint64_t MemoryPlan::least() const { return overhead_ + std::max(least_tiles_, least_cache); }
-std::uint64_t MemoryPlan::cache_bytes(bool reads_packed) const {
-  return std::clamp(spare() * 7 / 8, least_cache, reads_packed ? std::max(cache_, budget_) : cache_);
+std::uint64_t MemoryPlan::without_paging() const {
+  return overhead_ + journal_ + std::max({tiles_ + kept_cache_, cache_, slab_});
 }
+std::uint64_t MemoryPlan::least() const { return overhead_ + std::max({least_tiles_, least_cache_, least_slab_}); }
+std::uint64_t MemoryPlan::cache_bytes(bool reads_packed) const {
+  return std::clamp(spare() * 7 / 8, least_cache_, reads_packed ? std::max(cache_, budget_) : cache_);
+}
+std::uint64_t MemoryPlan::slab_bytes() const { return std::min(slab_, spare()); }
 TileBudget MemoryPlan::tile_budget() const { return {spare() * 15 / 16, whole_process_, ample_, squares_}; }
 
 Needs estimate_needs(const Material& material, const BuildOptions& options) {
   const Tiling tiling(options.variant, options.metric, material);
   const MemoryPlan plan(tiling, options, options.memory);
   Needs needs;
-  needs.entries = Layout(options.variant, material).entries();
+  needs.entries = tiling.layout().entries();
   const auto entries = static_cast<double>(needs.entries);
   needs.memory = plan.without_paging();
   needs.least_memory = plan.least();
   needs.common_memory = plan.common();
   needs.file = static_cast<std::uint64_t>(entries * file_bytes_per_entry(options.variant, material)) + (20 << 10);
-  needs.scratch = static_cast<std::uint64_t>(entries * journal_bytes_per_entry(options.variant, material)) +
-                  (needs.memory - std::min(needs.memory, options.memory));
+  needs.scratch = journal_bytes_of(tiling) + (needs.memory - std::min(needs.memory, options.memory));
   if (options.kernel == Kernel::reference) needs.memory = needs.least_memory = needs.memory + 8 * needs.entries;
   return needs;
 }

@@ -5,63 +5,10 @@
 #include <utility>
 
 #include "builder/set_up/successor_reader.h"
-#include "kernels/state/track.h"
+#include "builder/set_up/successor_tracks.h"
 
 namespace ducktb {
 namespace {
-
-// One row's entries on their way into a tile's two tracks.
-class SuccessorTracks {
- public:
-  void set(Square lane, Entry entry) {
-    entries_.set(lane, entry);
-    lanes_ |= bit(lane);
-  }
-
-  void set_lanes(Row lanes, const EntryRun& run) {
-    if (lanes_ == 0) {
-      entries_ = run;
-      lanes_ = lanes;
-      return;
-    }
-    for (const Square lane : SquaresOf(lanes)) set(lane, run[lane]);
-  }
-
-  void end_row(int row) {
-    const Row lanes = std::exchange(lanes_, 0);
-    if (count(lanes) >= lanes_worth_adding_whole) {
-      wins_.add_row(row, lanes, entries_);
-      losses_.add_row(row, lanes, entries_);
-      return;
-    }
-    for (const Square lane : SquaresOf(lanes)) {
-      wins_.add(row, lane, entries_[lane]);
-      if (entries_.score[lane].is_loss()) losses_.add(row, lane, entries_[lane]);
-    }
-  }
-
-  void save(Journal& journal, TileId id) {
-    if (const Bytes track = wins_.finish(); !track.empty()) journal.append(successor_key(id, id.side()), track);
-    if (const Bytes track = losses_.finish(); !track.empty()) journal.append(successor_key(id, ~id.side()), track);
-  }
-
-  // A thread keeps one, for its buffers. A job that threw may have left something in it.
-  static SuccessorTracks& fresh() {
-    thread_local SuccessorTracks tracks;
-    tracks.lanes_ = 0;
-    tracks.wins_.finish();
-    tracks.losses_.finish();
-    return tracks;
-  }
-
- private:
-  static constexpr int lanes_worth_adding_whole = 16;
-
-  EntryRun entries_;
-  Row lanes_ = 0;
-  TrackBuilder wins_{Role::attacker};
-  TrackBuilder losses_{Role::defender};
-};
 
 Bitboard row_occupancy(const TileShape& shape, int row) {
   return shape.occupied(row / block_rows) | bit(row % block_rows);
@@ -94,9 +41,9 @@ class SuccessorRuns {
   SuccessorRuns(SuccessorChunks& chunks, const TileShape& shape, int victim, bool one_lane)
       : chunks_(chunks), shape_(shape), victim_(victim), one_lane_(one_lane) {}
 
-  void add_choice(const Position& after, bool promotes) {
+  void add_choice(const Position& after, int promoted) {
     const int runner = one_lane_ && victim_ != shape_.line_man() ? shape_.line_man() : shape_.lane_man();
-    choices_.emplace_back(chunks_, shape_, after, victim_, runner, promotes);
+    choices_.emplace_back(chunks_, shape_, after, victim_, runner, promoted);
   }
 
   void record(int row, Row lanes, SuccessorTracks& tracks) {
@@ -156,7 +103,7 @@ std::vector<Exit> list_exits(const Tiling& tiling, SuccessorChunks& chunks, cons
       after.slots[link.move.man] = {kind, mover.color, link.move.to};
       after.to_move = ~mover.color;
       if (victim >= 0) after.remove(victim);
-      exits.back().successors.add_choice(after, link.promotes && victim < 0);
+      exits.back().successors.add_choice(after, link.promotes && victim < 0 ? link.move.man : -1);
     }
   }
   return exits;
@@ -176,11 +123,14 @@ int least_outer_kings(const Layout& layout, const TileShape& shape, int symmetri
 
 }  // namespace
 
-SetUp::SetUp(const Tiling& tiling, SuccessorChunks& successors, Journal& journal)
+SetUp::SetUp(const Tiling& tiling, const Stages& stages, std::uint32_t stage, SuccessorChunks& successors,
+             Journal& journal)
     : tiling_(tiling),
+      stages_(stages),
+      placements_(stages.placements(stage)),
       successors_(successors),
       journal_(journal),
-      tile_jobs_(tiling.layout().placements().size() * tiling.tiles_per_placement()) {
+      tile_jobs_(placements_.size() * tiling.tiles_per_placement()) {
   list_promoting_tiles();
 }
 
@@ -189,7 +139,7 @@ SetUp::SetUp(const Tiling& tiling, SuccessorChunks& successors, Journal& journal
 void SetUp::list_promoting_tiles() {
   const Layout& layout = tiling_.layout();
   std::vector<std::pair<std::tuple<Color, Bitboard, int>, TileId>> keyed;
-  for (std::uint32_t placement = 0; placement < layout.placements().size(); ++placement) {
+  for (const std::uint32_t placement : placements_) {
     for (const Color color : {white, black}) {
       std::array<Bitboard, 2> staying{};  // as they stand, and mirrored
       for (int pawn = 0; pawn < layout.pawns(); ++pawn) {
@@ -213,11 +163,17 @@ void SetUp::list_promoting_tiles() {
 void SetUp::run(std::uint64_t job) const {
   if (job >= tile_jobs_) return record_exits(promoting_tiles_[job - tile_jobs_], true);
   for (const Color color : {white, black}) {
-    const TileId id{static_cast<std::uint32_t>(job / tiling_.tiles_per_placement()),
+    const TileId id{placements_[job / tiling_.tiles_per_placement()],
                     static_cast<std::uint32_t>(job % tiling_.tiles_per_placement()), color};
     record_captures(id);
-    record_exits(id, false);
+    if (tiling_.has_exits()) record_exits(id, false);
   }
+}
+
+void SetUp::save(SuccessorTracks& tracks, TileId id) const {
+  for (const Color attacker : tiling_.attackers())
+    if (const Bytes track = tracks.finish(role_of(id.side(), attacker)); !track.empty())
+      journal_.append(stages_.successor_key(id, attacker), track);
 }
 
 // An index in which a man of the side to move shares a square with an enemy piece holds the result of his capture.
@@ -235,7 +191,7 @@ void SetUp::record_captures(TileId id) const {
       if (both_outer && shape.men[captor].square != shape.men[victim].square) continue;
       const auto [first, second] = std::minmax(captor, victim);
       captures.push_back({first, second, {successors_, shape, victim, second == shape.lane_man()}});
-      captures.back().successors.add_choice(after, false);
+      captures.back().successors.add_choice(after, -1);
     }
   }
   SuccessorTracks& tracks = SuccessorTracks::fresh();
@@ -244,7 +200,7 @@ void SetUp::record_captures(TileId id) const {
       capture.successors.record(row, overlap_lanes(shape, row, capture.first, capture.second), tracks);
     tracks.end_row(row);
   }
-  tracks.save(journal_, id);
+  save(tracks, id);
 }
 
 void SetUp::record_exits(TileId id, bool promotions) const {
@@ -263,7 +219,7 @@ void SetUp::record_exits(TileId id, bool promotions) const {
           exit.successors.record(row, exit_lanes(shape, row, link.move.to, exit.inner_victim), tracks);
         tracks.end_row(row);
       }
-      tracks.save(journal_, link.target);
+      save(tracks, link.target);
     }
   }
 }

@@ -1,15 +1,17 @@
 #pragma once
 
 #include "builder/set_up/successor_chunks.h"
-#include "builder/solve/tiling.h"
+#include "builder/solve/stages.h"
 
 namespace ducktb {
 
-// Turns what the smaller tables say about captures and exits into tracks in the journal.
+class SuccessorTracks;
+
+// Turns what the smaller tables say about a stage's captures and exits into tracks in the journal.
 // After it, the passes need no other table.
 class SetUp {
  public:
-  SetUp(const Tiling& tiling, SuccessorChunks& successors, Journal& journal);
+  SetUp(const Tiling& tiling, const Stages& stages, std::uint32_t stage, SuccessorChunks& successors, Journal& journal);
 
   std::uint64_t jobs() const { return tile_jobs_ + promoting_tiles_.size(); }
   // Safe from many threads. Neighbouring jobs read the same chunks.
@@ -17,10 +19,13 @@ class SetUp {
 
  private:
   void list_promoting_tiles();
+  void save(SuccessorTracks& tracks, TileId id) const;
   void record_captures(TileId id) const;
   void record_exits(TileId id, bool promotions) const;
 
   const Tiling& tiling_;
+  const Stages& stages_;
+  std::span<const std::uint32_t> placements_;
   SuccessorChunks& successors_;
   Journal& journal_;
   std::uint64_t tile_jobs_;

@@ -3,7 +3,9 @@
 #include <map>
 #include <mutex>
 
+#include "builder/solve/tiling.h"
 #include "probe/chunk_cache.h"
+#include "table/folded_slice.h"
 
 namespace ducktb {
 
@@ -18,23 +20,40 @@ class ChunkFiles {
 // The chunks of the smaller tables, cached in the order that the set-up reads best. Safe from many threads.
 class SuccessorChunks {
  public:
-  // A run along the last axis but one takes a cache line for each number, unless the last two axes are swapped.
-  enum class Order : std::uint8_t { as_stored, swapped };
+  struct Order {
+    bool swapped = false;  // the last two axes, since a run along the last but one takes a cache line for each number
+    int face = -1;         // if not -1, only this rank of what is then the last axis but one: where a pawn has promoted
+    bool folded = false;   // a whole FoldedSlice for each cell, since a tile with inner kings reads a little of many
+    auto operator<=>(const Order&) const = default;
+  };
+  struct View {
+    View(ChunkCache& cache, const ChunkFiles& files, const Layout& layout, Order order);
 
-  SuccessorChunks(const ChunkFiles& files, ChunkCache& cache, Rules rules, Metric metric)
-      : rules(rules), metric(metric), files_(files), cache_(cache) {}
+    FoldedSlice slice;
+    CachedChunks chunks;
+  };
+
+  SuccessorChunks(const ChunkFiles& files, ChunkCache& cache, const Tiling& tiling)
+      : rules(tiling.variant().rules),
+        metric(tiling.metric()),
+        folds(tiling.order().folds_like_pieces && tiling.order().outer_kings < 2),
+        files_(files),
+        cache_(cache) {}
 
   const Layout& layout_of(const Material& material) const { return files_.layout_of(material); }
-  const CachedChunks& view(const Layout& layout, Order order);
+  const View& view(const Layout& layout, Order order);
+  // Every stage reads those of a pawn's capture again. No thread may be reading.
+  void keep_only_pawnless(int most_men);
 
   const Rules rules;
   const Metric metric;
+  const bool folds;
 
  private:
   const ChunkFiles& files_;
   ChunkCache& cache_;
   std::mutex views_mutex_;
-  std::map<std::pair<const Layout*, Order>, CachedChunks> views_;
+  std::map<std::pair<const Layout*, Order>, View> views_;
 };
 
 }  // namespace ducktb

@@ -10,9 +10,9 @@ namespace ducktb {
 class SuccessorReader {
  public:
   // `after` is the tile's men once the move is made, less the victim: an index into the shape's men, or -1.
-  // The runner is the inner man who takes each square in turn.
+  // The runner is the inner man who takes each square in turn. `promoted` is -1 but for a promotion that takes none.
   SuccessorReader(SuccessorChunks& chunks, const TileShape& shape, const Position& after, int victim, int runner,
-                  bool promotes);
+                  int promoted);
 
   // The other inner men stand as in this entry. Under dtc and dtz the plies count from nothing.
   void read(int row, Square lane, EntryRun& run);
@@ -21,7 +21,11 @@ class SuccessorReader {
   void place(int man, Square square);
   void read_within_chunk(EntryRun& run);
   void read_one_by_one(EntryRun& run);
-  const Chunk& chunk_of(Index index) { return held_.chunk(*view_, index >> layout_->chunk_bits()); }
+  struct Place {
+    Index chunk;
+    Index offset;
+  };
+  Place place_in_view(Index index) const;
 
   const TileShape& shape_;
   Position position_;
@@ -29,11 +33,12 @@ class SuccessorReader {
   int runner_;
   bool resets_;
   Entry touching_;
-  const CachedChunks* view_ = nullptr;  // none once the last king is taken
-  bool swapped_ = false;
+  const SuccessorChunks::View* view_ = nullptr;  // none once the last king is taken
+  SuccessorChunks::Order order_;
   const Layout* layout_ = nullptr;
   Layout::Binding binding_;
-  Index stride_ = 0;  // of the runner's axis; 0 if he has none, or if a run spans several chunks
+  Index stride_ = 0;  // of the runner's axis; 0 if he has none, or if a run spans several of the view's chunks
+  Index stride_in_view_ = 0;
   HeldChunks held_{16};
 };
 

@@ -41,7 +41,7 @@ Batch::Batch(const Tiling& tiling, std::span<const std::uint32_t> placements, Ti
       stalemates_(graph_.own_nodes()) {
   start_exit_tile(Role::attacker, touching_);
   for (NodeIndex node = 0; node < graph_.nodes().size(); ++node) by_side_[graph_[node].id.side()].push_back(node);
-  order_white_tiles();
+  if (tiling.order().outer_kings == 2) order_white_tiles();
   if (rules_ == Rules::duck)
     workshop.tasks.run_in_groups(
         graph_.own_nodes(), std::max(1, most_tile_rows / tiling.rows()),
@@ -64,6 +64,15 @@ void Batch::order_white_tiles() {
   });
 }
 
+std::vector<Journal::Key> Batch::keys() const {
+  std::vector<Journal::Key> keys;
+  for (const Color attacker : tiling_.attackers())
+    for (const Node& node : graph_.nodes())
+      keys.insert(keys.end(),
+                  {workshop_.stages.successor_key(node.id, attacker), workshop_.stages.solved_key(node.id, attacker)});
+  return keys;
+}
+
 void Batch::start(Color attacker, int ply) {
   attacker_ = attacker;
   open_replays_ = graph_.nodes().size();
@@ -84,11 +93,12 @@ void Batch::start_node(NodeIndex index, int ply) {
   else
     start_tile(tiling_.variant(), node.shape, role(index), state.tile);
   const Journal& journal = workshop_.journal;
+  const Journal::Key solved = workshop_.stages.solved_key(node.id, attacker_);
   const bool earlier = node.kind == Node::Kind::earlier;
-  state.replay = journal.read(earlier ? solved_key(node.id, attacker_) : successor_key(node.id, attacker_));
+  state.replay = journal.read(earlier ? solved : workshop_.stages.successor_key(node.id, attacker_));
   replay(index, ply);
   if (earlier || node.kind == Node::Kind::exit) return;
-  const Bytes saved = journal.read(solved_key(node.id, attacker_));
+  const Bytes saved = journal.read(solved);
   saved_ahead_[index] = static_cast<std::int16_t>(play(index, ply, saved).next_ply());
 }
 

@@ -23,6 +23,8 @@ class Batch {
   // In a good order for a sweep, and the own ones first.
   const std::vector<NodeIndex>& nodes_of(Color side) const { return by_side_[side]; }
 
+  // All that it reads from the journal.
+  std::vector<Journal::Key> keys() const;
   // Brings every tile to its state after this ply, unless the build must stop.
   void start(Color attacker, int ply);
 

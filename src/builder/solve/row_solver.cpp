@@ -36,7 +36,9 @@ class BatchSolver {
         pace_(pace),
         last_ply_(counts_fifty_moves(tiling.metric()) ? fifty_move_plies : no_ply),
         batch_(tiling, placements, budget, workshop),
-        sweeps_(batch_, workshop.tasks, tiling.rows() == most_tile_rows) {}
+        sweeps_(batch_, workshop.tasks, tiling.rows() == most_tile_rows) {
+    if (workshop.team.size() > 1) workshop.journal.focus(batch_.keys());
+  }
 
   // Finds the attacker's wins, and so the other side's losses.
   void solve(Color attacker, Milestone& milestone, const std::function<void(std::uint64_t)>& after_ply) {
@@ -97,26 +99,27 @@ class BatchSolver {
 
 std::uint64_t solve_by_rows(const Tiling& tiling, TileBudget budget, const Workshop& workshop, SavedWork& work,
                             Pace& pace) {
-  const std::vector<std::vector<std::uint32_t>> batches = tiling.batches();
-  const Material& material = tiling.layout().material();
-  const double whites_part = material.side(white) == material.side(black) ? 0.5 : 0.8;
   Milestone& milestone = work.milestone;
+  const std::vector<std::span<const std::uint32_t>> batches = workshop.stages.batches(milestone.stage);
+  const std::span<const Color> attackers = tiling.attackers();
+  const std::uint64_t runs = attackers.size() * batches.size();
+  const double whites_part = attackers.size() == 1 ? 1 : 0.8;
   std::uint64_t paged = 0;
   std::uint64_t settled = 0;
-  while (milestone.done < 2 * batches.size()) {
-    const std::uint64_t batch = milestone.done / 2;
+  while (milestone.done < runs) {
+    const std::uint64_t batch = milestone.done / attackers.size();
     BatchSolver solver(tiling, batches[batch], budget, workshop, pace);
     do {
-      const Color attacker = milestone.done % 2 == 0 ? white : black;
+      const Color attacker = attackers[milestone.done % attackers.size()];
       PlyForecast forecast;
       solver.solve(attacker, milestone, [&](std::uint64_t changes) {
         const double part = forecast.after(milestone.ply, changes);
         const double of_batch = attacker == white ? whites_part * part : std::lerp(whites_part, 1.0, part);
-        pace.report(milestone.done, 2 * batches.size(),
-                    (static_cast<double>(batch) + of_batch) / static_cast<double>(batches.size()), settled += changes);
+        pace.report(milestone.done, runs, (static_cast<double>(batch) + of_batch) / static_cast<double>(batches.size()),
+                    settled += changes);
       });
       milestone.ply = initial_ply;
-    } while (++milestone.done % 2 != 0);
+    } while (++milestone.done % attackers.size() != 0);
     paged += solver.finish();
     work.pool();
   }

@@ -1,8 +1,7 @@
 #include "builder/solve/tiling.h"
 
 #include <algorithm>
-#include <functional>
-#include <map>
+#include <numeric>
 
 #include "chess/moves.h"
 
@@ -31,46 +30,78 @@ std::uint8_t inner_men_of(const TileShape& shape, Color color) {
 
 }  // namespace
 
+// Kings fill the inner places that the pieces leave, because small tiles cost more for each entry. A pawn's promotion
+// would read a larger table all over if like pieces were outer men.
+SolvingOrder::SolvingOrder(const Layout& layout) {
+  const std::span<const Axis> all = layout.axes();
+  const std::span<const Axis> pieces = all.last(layout.pieces());
+  const auto is_like = [&](int axis) {
+    return std::ranges::count_if(
+               pieces, [&](Axis other) { return other.kind == all[axis].kind && other.color == all[axis].color; }) > 1;
+  };
+  axes.resize(all.size());
+  std::iota(axes.begin(), axes.end(), 0);
+  const auto first_king = axes.begin() + layout.pawns();
+  const auto first_piece = first_king + 2;
+  // With five men, two like ones are quicker inside a tile.
+  const auto like_pieces = std::count_if(first_piece, axes.end(), is_like);
+  folds_like_pieces = layout.pawns() == 0 && like_pieces >= (all.size() > 5 ? 2 : 3);
+  const auto first_unlike = folds_like_pieces ? std::stable_partition(first_piece, axes.end(), is_like) : first_piece;
+  const auto unlike = static_cast<int>(axes.end() - first_unlike);
+  const bool two_will_do = unlike == 2 && layout.pawns() == 0 && !folds_like_pieces;
+  const int inner_kings = two_will_do ? 0 : std::clamp(3 - unlike, 0, 2);
+  std::rotate(first_piece - inner_kings, first_piece, first_unlike);
+  outer_kings = 2 - inner_kings;
+  inner = std::min(3, unlike + inner_kings);
+  for (const int axis : axes) men.push_back(all[axis]);
+}
+
 Tiling::Tiling(const Variant& variant, Metric metric, const Material& material)
     : variant_(variant),
       metric_(metric),
-      layout_(variant, material, Layout::Kings::whole_board),
-      inner_(std::min(layout_.pieces() + (layout_.has_every_pair() ? 2 : 0), 3)),
-      tiles_per_placement_(layout_.pairs().size() * layout_.entries_per_pair() >> 6 * inner_) {
-  for (const Axis& axis : layout_.axes().last(inner_)) inner_men_.emplace_back(variant_.pieces[axis.kind], axis.color);
+      layout_(variant, material),
+      order_(layout_),
+      outer_(layout_, std::span(order_.men).first(order_.men.size() - order_.inner).subspan(layout_.pawns()),
+             order_.outer_kings, order_.folds_like_pieces) {
+  for (const Axis& man : std::span(order_.men).last(order_.inner))
+    inner_men_.emplace_back(variant_.pieces[man.kind], man.color);
 }
 
 std::uint64_t Tiling::placements_per_batch() const {
-  return std::max<std::uint64_t>(1, rows_per_batch / rows() / tiles_per_placement_);
+  return std::max<std::uint64_t>(1, rows_per_batch / rows() / outer_.estimated_size());
 }
 
-bool Tiling::has_small_batches() const { return std::uint64_t{tiles_per_placement_} * rows() <= rows_per_batch; }
+bool Tiling::has_small_batches() const { return outer_.estimated_size() * rows() <= rows_per_batch; }
 
-std::vector<std::vector<std::uint32_t>> Tiling::batches() const {
-  std::map<int, std::vector<std::uint32_t>, std::greater<>> by_advance;
-  for (std::uint32_t placement = 0; placement < layout_.placements().size(); ++placement) {
-    int advance = 0;
-    for (int pawn = 0; pawn < layout_.pawns(); ++pawn)
-      advance += relative_rank(layout_.axes()[pawn].color, layout_.placements()[placement][pawn]);
-    by_advance[advance].push_back(placement);
-  }
-  std::vector<std::vector<std::uint32_t>> batches;
-  for (const auto& [advance, placements] : by_advance) {
-    for (std::size_t i = 0; i < placements.size(); ++i) {
-      if (i % placements_per_batch() == 0) batches.emplace_back();
-      batches.back().push_back(placements[i]);
-    }
-  }
-  return batches;
+std::span<const Color> Tiling::attackers() const {
+  static constexpr std::array<Color, 2> both{white, black};
+  return std::span(both).first(layout_.material().side(white) == layout_.material().side(black) ? 1 : 2);
+}
+
+bool Tiling::follows_layout() const {
+  return !order_.folds_like_pieces && attackers().size() == 2 && (order_.outer_kings == 2 || layout_.has_every_pair());
+}
+
+bool Tiling::stands_for_image(TileId id, const TileShape& shape, Symmetry symmetry) const {
+  PawnSquares pawns{};
+  for (int pawn = 0; pawn < layout_.pawns(); ++pawn) pawns[pawn] = symmetry(shape.men[pawn].square);
+  const Symmetry first = symmetry.then(layout_.placements().find(pawns).symmetry);
+  OuterPlacements::Squares squares{};
+  for (int man = layout_.pawns(); man < shape.outer(); ++man)
+    squares[man - layout_.pawns()] = first(shape.men[man].square);
+  const std::optional<OuterPlacements::Image> image = outer_.find(squares);
+  return image && image->number == id.tile && first.then(image->symmetry).is_identity();
 }
 
 TileShape Tiling::shape(TileId id) const {
-  const Position men = layout_.men_at(layout_.first_of(id.to_move, id.placement, 0) + (Index{id.tile} << 6 * inner_));
   TileShape shape;
-  std::ranges::copy(men.men(), shape.men.begin());
-  shape.size = static_cast<std::uint8_t>(men.size);
-  shape.inner = static_cast<std::uint8_t>(inner_);
+  shape.size = static_cast<std::uint8_t>(order_.men.size());
+  shape.inner = static_cast<std::uint8_t>(order_.inner);
   shape.to_move = id.to_move;
+  const OuterPlacements::Squares squares = outer_[id.tile];
+  for (int man = 0; man < shape.size; ++man)
+    shape.men[man] = {order_.men[man].kind, order_.men[man].color,
+                      man < layout_.pawns() ? layout_.placements()[id.placement][man] : squares[man - layout_.pawns()]};
   for (int man = 0; man < shape.outer(); ++man) shape.fixed |= bit(shape.men[man].square);
   if (id.en_passant != 0) {
     const DoubleStep step = double_step_of(layout_.placements()[id.placement], id.en_passant);
@@ -111,21 +142,13 @@ std::vector<std::uint8_t> Tiling::en_passant_rights(std::uint32_t placement, Col
 
 // False if the index has no such pair of kings.
 bool Tiling::find_target(const TileShape& shape, Symmetry pawn_symmetry, Link& link) const {
-  link.move.symmetry = pawn_symmetry;
-  if (shape.outer() == layout_.pawns()) return true;
-  const auto after = [&](int man) { return man == link.move.man ? link.move.to : shape.men[man].square; };
-  if (shape.outer() == layout_.pawns() + 1) {
-    link.target.tile = pawn_symmetry(after(layout_.king_axis(white)));
-    return true;
-  }
-  const Layout::PairImage image =
-      layout_.pair_of(pawn_symmetry(after(layout_.king_axis(white))), pawn_symmetry(after(layout_.king_axis(black))));
-  if (image.pair < 0) return false;
-  link.move.symmetry = pawn_symmetry.then(image.symmetry);
-  link.target.tile = image.pair;
-  for (int man = layout_.pawns() + 2; man < shape.outer(); ++man)
-    link.target.tile = link.target.tile << 6 | link.move.symmetry(after(man));
-  return true;
+  OuterPlacements::Squares squares{};
+  for (int man = layout_.pawns(); man < shape.outer(); ++man)
+    squares[man - layout_.pawns()] = pawn_symmetry(man == link.move.man ? link.move.to : shape.men[man].square);
+  const std::optional<OuterPlacements::Image> image = outer_.find(squares);
+  link.move.symmetry = image ? pawn_symmetry.then(image->symmetry) : pawn_symmetry;
+  link.target.tile = image ? image->number : 0;
+  return image.has_value();
 }
 
 void Tiling::add_piece_link(const TileShape& shape, Link link, std::vector<Link>& links) const {

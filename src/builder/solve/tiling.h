@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "io/scratch/journal.h"
+#include "builder/solve/outer_placements.h"
 #include "kernels/pass/row_kernel.h"
 #include "table/layout.h"
 
@@ -22,12 +22,6 @@ struct TileId {
   }
 };
 
-// What smaller tables say about a tile's captures and exits, and what the passes found.
-inline Journal::Key successor_key(TileId id, Color attacker) { return std::uint64_t{attacker} << 61 | id.number(); }
-inline Journal::Key solved_key(TileId id, Color attacker) {
-  return std::uint64_t{1} << 62 | successor_key(id, attacker);
-}
-
 // An outer man's move, and the tile that it leads to. An exit is a move out of the table that no index with two
 // men on one square stands for: a promotion, a pawn's capture, or a king taking one of two kings.
 struct Link {
@@ -40,8 +34,18 @@ struct Link {
   bool promotes = false;
 };
 
-// How a table's index is cut into tiles, and how they are linked.
-// Pawns never step back, so their placements are solved in batches, the most advanced first.
+// The order in which the solver takes a table's men: the pawns, the outer kings and pieces, then the inner men.
+struct SolvingOrder {
+  explicit SolvingOrder(const Layout& layout);
+
+  std::vector<int> axes;  // each man's, in the layout
+  std::vector<Axis> men;
+  int outer_kings = 0;
+  int inner = 0;
+  bool folds_like_pieces = false;  // then they are outer men, and are held once
+};
+
+// How a table is cut into tiles, and how they are linked.
 class Tiling {
  public:
   Tiling(const Variant& variant, Metric metric, const Material& material);
@@ -49,15 +53,28 @@ class Tiling {
   const Variant& variant() const { return variant_; }
   Metric metric() const { return metric_; }
   const Layout& layout() const { return layout_; }
+  const SolvingOrder& order() const { return order_; }
+  const OuterPlacements& outer() const { return outer_; }
   std::span<const MovePlan> inner_men() const { return inner_men_; }
-  int rows() const { return 1 << 6 * (inner_ - 1); }
-  std::uint32_t tiles_per_placement() const { return tiles_per_placement_; }
+  int rows() const { return 1 << 6 * (order_.inner - 1); }
+  std::uint32_t tiles_per_placement() const { return outer_.size(); }
   std::uint64_t placements_per_batch() const;
   // Those of larger tables are far larger than any cache.
   bool has_small_batches() const;
+  // If the sides are alike, Black's wins are White's with the colours swapped, and are not solved.
+  std::span<const Color> attackers() const;
+  // Those that the passes work on, for one side's wins counted as half. It is an estimate.
+  std::uint64_t solved_entries() const {
+    return attackers().size() * layout_.placements().size() * outer_.estimated_size() * rows() * 64;
+  }
+  bool has_exits() const {
+    return layout_.pawns() > 0 || layout_.material().kings(white) + layout_.material().kings(black) > 2;
+  }
+  // Whether each tile is a run of the layout's index, and has all that the file needs for it.
+  bool follows_layout() const;
 
-  // No pawn move leads from a placement to another of its batch. They do not depend on threads or memory.
-  std::vector<std::vector<std::uint32_t>> batches() const;
+  // Whether the tile is where the solver looks for its own image under this symmetry.
+  bool stands_for_image(TileId id, const TileShape& shape, Symmetry symmetry) const;
   TileShape shape(TileId id) const;
   // 0, and each en passant right that the placement has for this side.
   std::vector<std::uint8_t> en_passant_rights(std::uint32_t placement, Color to_move) const;
@@ -79,8 +96,8 @@ class Tiling {
   Variant variant_;
   Metric metric_;
   Layout layout_;
-  int inner_;
-  std::uint32_t tiles_per_placement_;
+  SolvingOrder order_;
+  OuterPlacements outer_;
   std::vector<MovePlan> inner_men_;
 };
 

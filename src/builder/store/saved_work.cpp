@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "io/posix/descriptor.h"
 
 namespace ducktb {
 namespace {
 
 // Raise it when the journal, tracks, tiles or batches change.
-constexpr std::string_view work_version = "ducktb journal 2\n";
+constexpr std::string_view work_version = "ducktb journal 3\n";
 
 std::string label_of(const Material& material, const BuildOptions& options) {
   std::string label =
@@ -19,6 +21,14 @@ std::string label_of(const Material& material, const BuildOptions& options) {
           label.find(piece) == std::string::npos)
         label += piece;
   return label;
+}
+
+// Freeing the cached pages of large files takes seconds, so threads do it side by side.
+void remove_files(const std::vector<std::filesystem::path>& files, Tasks& tasks) {
+  tasks.run(files.size(), [&](std::size_t file) {
+    std::error_code ignored;
+    std::filesystem::remove(files[file], ignored);
+  });
 }
 
 }  // namespace
@@ -36,7 +46,7 @@ SavedWork::SavedWork(const Material& material, const BuildOptions& options, std:
       team_(*options.team),
       material_(material),
       label_(label_of(material, options)),
-      journal_(work_folder(material, options), team_.rank(), buffer_bytes) {}
+      journal_(work_folder(material, options), team_.rank(), buffer_bytes, options.threads) {}
 
 bool SavedWork::holds_other_work() const try {
   const auto saved = journal_.summary();
@@ -60,7 +70,7 @@ void SavedWork::resume(const std::map<std::string, std::uint64_t>& sources) {
   if (team_.leads() && team_.size() > 1) make_folder(journal_.folder());
   if (!team_.any(serves) || team_.leads()) return;
   try {
-    read_progress(journal_.resume());
+    read_progress(journal_.resume(false));
   } catch (const Error& error) {
     throw Error(fmt::format("rank {} does not see the checkpoint that rank 0 sees ({}): use a folder that they share",
                             team_.rank(), error.what()));
@@ -73,7 +83,7 @@ bool SavedWork::take_on_checkpoint() try {
   if (saved->label != label_)
     throw DamagedJournal(fmt::format("the saved work in {} belongs to another {}", journal_.folder().string(),
                                      saved->label.starts_with(work_version) ? "build" : "release of ducktb"));
-  read_progress(journal_.resume());
+  read_progress(journal_.resume(team_.size() == 1));
   options_.observer->on_note(
       fmt::format("{} resumes from its checkpoint, in {}", material_.name(), title_of(milestone.phase)));
   return true;
@@ -102,9 +112,7 @@ void SavedWork::read_progress(ByteSpan progress) {
 void SavedWork::pool() {
   if (team_.size() == 1) return;
   journal_.sync();
-  const std::vector<Bytes> news = team_.gather_all(journal_.take_news());
-  for (int rank = 0; rank < team_.size(); ++rank)
-    if (rank != team_.rank()) journal_.learn(news[rank]);
+  for (const Bytes& lengths : team_.gather_all(journal_.own_lengths())) journal_.learn(lengths);
 }
 
 void SavedWork::save() {
@@ -122,13 +130,16 @@ void SavedWork::save() {
   team_.wait_for_all();
 }
 
-// Freeing the cached pages of large files takes seconds, so threads do it side by side.
+void SavedWork::retire(std::span<const Journal::Volume> volumes, Tasks& tasks) {
+  std::vector<std::filesystem::path> files;
+  for (const Journal::Volume volume : volumes) std::ranges::move(journal_.drop(volume), std::back_inserter(files));
+  const auto is_named = [this](Journal::Volume volume) { return journal_.checkpoint_names(volume); };
+  if (team_.any(team_.leads() && std::ranges::any_of(volumes, is_named))) save();
+  if (team_.leads()) remove_files(files, tasks);
+}
+
 void SavedWork::discard(Tasks& tasks) {
-  const std::vector<std::filesystem::path> files = journal_.abandon();
-  tasks.run(files.size(), [&](std::size_t file) {
-    std::error_code ignored;
-    std::filesystem::remove(files[file], ignored);
-  });
+  remove_files(journal_.abandon(), tasks);
   std::error_code ignored;
   std::filesystem::remove_all(journal_.folder(), ignored);
 }

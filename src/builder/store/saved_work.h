@@ -11,8 +11,9 @@ namespace ducktb {
 
 // How far a table has come.
 struct Milestone {
-  std::uint64_t done = 0;                       // jobs of the phase; while solving, two for each batch
-  double fraction = 0;                          // as last reported
+  std::uint64_t done = 0;  // jobs of the phase; while solving, one for each batch and attacker
+  double fraction = 0;     // as last reported
+  std::uint32_t stage = 0;
   std::int32_t ply = initial_ply;               // the last one finished
   std::int32_t deepest = 0;                     // the last ply, of any batch, at which a score was settled
   std::uint32_t file_starts = 0;                // how often the file has been begun
@@ -23,7 +24,8 @@ struct Milestone {
 // How much of its table's work a checkpoint holds; nothing if there is none that can be read.
 std::optional<double> saved_fraction(const std::filesystem::path& work_folder);
 
-// One table's journal and milestone, and their checkpoint. The ranks call resume(), pool() and save() together.
+// One table's journal and milestone, and their checkpoint. The ranks call resume(), pool(), save() and retire()
+// together.
 class SavedWork {
  public:
   // The options have a team and an observer.
@@ -37,9 +39,11 @@ class SavedWork {
   void resume(const std::map<std::string, std::uint64_t>& sources);
 
   Journal& journal() { return journal_; }
-  // Lets every rank read what any has appended.
+  // Lets every rank focus on what any has appended.
   void pool();
   void save();
+  // Frees the disk of volumes that the milestone has passed.
+  void retire(std::span<const Journal::Volume> volumes, Tasks& tasks);
   // One rank is enough for this.
   void discard(Tasks& tasks);
 

@@ -71,7 +71,7 @@ void TileStore::start_all(Color attacker, const std::function<void(NodeIndex)>& 
 
 void TileStore::flush_log(NodeIndex node) {
   Bytes& log = states_[node].log;
-  if (!log.empty()) workshop_.journal.append(solved_key(graph_[node].id, attacker_), log);
+  if (!log.empty()) workshop_.journal.append(workshop_.stages.solved_key(graph_[node].id, attacker_), log);
   log = Bytes();
 }
 
