@@ -95,7 +95,7 @@ class Verifier {
                                              (*row.longest_wins)[black]));
   }
 
-  // Those of the chunks were held against the table's when it was opened.
+  // Those of the chunks are held against the table's at opening, or with chunk 0 of a packed file.
   void check_every_checksum() {
     parallel_for(layout_.chunks(), [&](Index number) {
       table_.check_chunk(number);

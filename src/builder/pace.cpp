@@ -8,6 +8,13 @@
 #include "builder/output/packing.h"
 
 namespace ducktb {
+namespace {
+
+bool packs_afterwards(const Material& material, const BuildOptions& options) {
+  return leaves_packed(options) && !packs_straight(material, options);
+}
+
+}  // namespace
 
 // The weights are from measured builds of five men.
 double fraction_at(const Material& material, const BuildOptions& options, Phase phase, double part) {
@@ -15,7 +22,7 @@ double fraction_at(const Material& material, const BuildOptions& options, Phase 
                                       : material.pawns() == 1 ? 18.0
                                                               : 55.0,
                                       70, options.compression == Compression::best ? 1000.0 : 21.0,
-                                      leaves_packed(options) ? 90.0 : 1.0};
+                                      packs_afterwards(material, options) ? 90.0 : 1.0};
   const auto number = static_cast<std::size_t>(phase);
   return std::accumulate(weights.begin(), weights.begin() + number, weights[number] * part) /
          std::accumulate(weights.begin(), weights.end(), 0.0);
@@ -80,7 +87,7 @@ void Pace::report(std::uint64_t done, std::uint64_t total, double phase_fraction
   const double before_writing = fraction_at(material_, options_, Phase::writing, 0);
   if (milestone.phase != Phase::writing)
     fraction = covered_.first * before_writing + (covered_.second - covered_.first) * fraction;
-  else if (leaves_packed(options_))  // which takes nearly all of this phase, after it
+  else if (packs_afterwards(material_, options_))  // which takes nearly all of this phase, after it
     fraction = before_writing;
   milestone.fraction = std::max(milestone.fraction, fraction);
   options_.observer->on_progress(

@@ -8,6 +8,7 @@
 #include "builder/output/file_filler.h"
 #include "builder/output/packing.h"
 #include "builder/output/spool.h"
+#include "builder/output/straight_packing.h"
 #include "builder/plan/memory_plan.h"
 #include "builder/set_up/set_up.h"
 #include "builder/set_up/smaller_tables.h"
@@ -23,9 +24,11 @@ class ReferenceFeed final : public GroupFeed {
   ReferenceFeed(const ChunkGroups& groups, Values all) : groups_(groups), all_(std::move(all)) {}
 
   EncodedGroup encode(std::uint64_t group) const override {
-    return groups_.encode(group, [this](Index first, Values& values) {
-      for (Index at = 0; at < values.score.size(); ++at) values.set(at, all_.get(first + at));
-    });
+    const Index first = groups_.first_entry(group);
+    Values values;
+    values.reset(groups_.first_entry(group + 1) - first);
+    for (Index at = 0; at < values.score.size(); ++at) values.set(at, all_.get(first + at));
+    return groups_.encode(group, values);
   }
 
  private:
@@ -74,7 +77,9 @@ class TableBuild {
   void discard_work() { work_.discard(tasks_); }
 
  private:
-  std::filesystem::path path(TableKind kind = TableKind::dense) const {
+  bool is_packed() const { return groups_.compression() == Compression::packed; }
+  std::filesystem::path path() const { return path(is_packed() ? TableKind::packed : TableKind::dense); }
+  std::filesystem::path path(TableKind kind) const {
     return table_path(options_.dir, options_.variant.rules, options_.metric, info_.material, kind);
   }
 
@@ -90,7 +95,7 @@ class TableBuild {
       widen_scores();
       Assembly assembly(tiling_, groups_, workshop, memory_.slab_bytes());
       if (stages_.size() == 1) {
-        write(workshop, pace, assembly);
+        is_packed() ? write_packed(workshop, pace, assembly) : write(workshop, pace, assembly);
         return paged;
       }
       spool.add(stages_.placements(milestone.stage), assembly, pace);
@@ -145,14 +150,26 @@ class TableBuild {
 
   void widen_scores() { info_.score_bytes = work_.milestone.deepest > code::max_plies_in_a_byte ? 2 : 1; }
 
+  void write_packed(const Workshop& workshop, Pace& pace, Assembly& assembly) {
+    StraightPacking packing(groups_, assembly, workshop, pace);
+    write(workshop, pace, packing, [&](Remains /*remains*/) { return packing.open(path()); });
+  }
+
   void write(const Workshop& workshop, Pace& pace, GroupFeed& feed) {
-    const auto file = FileFiller(path(), groups_, options_, workshop, work_, pace).fill(feed);
+    write(workshop, pace, feed, [this](Remains remains) { return TableOutput::open(path(), info_, remains); });
+  }
+
+  void write(const Workshop& workshop, Pace& pace, GroupFeed& feed, const FileFiller::Opener& open) {
+    const auto file = FileFiller(path(), groups_, options_, workshop, work_, pace).fill(feed, open);
     pace.begin(Phase::writing);
     if (!file) return;
     pace.report(0, 1, 0);
     info_.statistics = file->commit(work_.census.finish(tiling_.layout(), options_.variant.rules), *smaller_);
-    // A packed file here is one that this table replaces.
-    if (options_.replace_bad && options_.metric != Metric::wdl) std::filesystem::remove(path(TableKind::packed));
+    if (options_.metric == Metric::wdl) return;
+    // A file of the other kind is one that this table replaces, or that an earlier run began.
+    const std::filesystem::path other = path(is_packed() ? TableKind::dense : TableKind::packed);
+    if (options_.replace_bad) remove_file(other);
+    remove_file(AtomicFile::temporary_path(other));
   }
 
   const BuildOptions& options_;
@@ -163,7 +180,9 @@ class TableBuild {
   MemoryPlan memory_;
   std::optional<SmallerTables> smaller_;
   std::optional<SuccessorChunks> successors_;
-  ChunkGroups groups_{info_, tiling_.layout(), options_.dense_compression()};
+  ChunkGroups groups_{
+      info_, tiling_.layout(),
+      packs_straight(tiling_.layout().material(), options_) ? Compression::packed : options_.dense_compression()};
   Tasks tasks_;
   SavedWork work_;
 };

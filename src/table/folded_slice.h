@@ -8,6 +8,11 @@
 
 namespace ducktb {
 
+// How often a layout holds each position because of them. A side's two kings do not count.
+inline std::uint64_t orders_of_like_pieces(const Layout& layout) {
+  return layout.repeats() / layout.material().kings(white) / layout.material().kings(black);
+}
+
 // An index for the pieces of one king pair that holds like pieces once. Each set of them is one digit, and the unlike
 // pieces follow, in the order of their axes.
 class FoldedSlice {

@@ -43,6 +43,40 @@ TEST(CompactKinds, APackedBuildLeavesOnlyPackedFilesWithTheDenseChecksums) {
   EXPECT_TRUE(build_pawn_set({"--compression", "packed"}, true) == files);
 }
 
+// The figures are those of its dense file.
+TEST(CompactKinds, FiveMenWithThreeAlikeArePackedWithNoDenseCopy) {
+  struct Watcher final : BuildObserver {
+    void on_progress(const Material& /*material*/, const Progress& progress) override {
+      EXPECT_FALSE(std::filesystem::exists(dir / "duck/KNNNvK.h5.partial"));
+      if (progress.phase == Phase::compressing && 3 * progress.done > progress.total && !has_stopped) stop = true;
+    }
+    TempDir dir;
+    std::atomic<bool> stop = false;
+    bool has_stopped = false;
+  } watcher;
+  std::filesystem::create_directory(watcher.dir / "duck");
+  for (const char* name : {"duck/KvK.h5", "duck/KNvK.h5", "duck/KNNvK.h5"})
+    std::filesystem::copy_file(shared_tables({"KNNvK"}) / name, watcher.dir / name);
+  BuildOptions options;
+  options.dir = watcher.dir.path();
+  options.compression = Compression::packed;
+  options.observer = &watcher;
+  options.stop = &watcher.stop;
+  options.threads = 1;
+  const std::vector materials{Material("KNNN", "K")};
+  EXPECT_THROW(build_tables(materials, options), Stopped);
+  watcher.has_stopped = true;
+  watcher.stop = false;
+  options.threads = 2;
+  build_tables(materials, options);
+  const TableFile table(watcher.dir / "duck/KNNNvK.dtp");
+  EXPECT_EQ(checksum_text(table.info().checksum), "CHECKSUM");
+  EXPECT_EQ(table.info().statistics[white].wins, WINSU);
+  EXPECT_EQ(table.info().statistics[white].longest_win_fen, "LONGFEN");
+  const ProgramResult verified = run_ducktb({"verify", "KNNNvK", "--sample", "30", "--dir", watcher.dir.string()});
+  EXPECT_EQ(verified.status, 0) << verified.out << verified.err;
+}
+
 TEST(CompactKinds, ADenseCopyGoesAsSoonAsItsLastReaderIsFinished) {
   struct Watcher final : BuildObserver {
     void on_start(const Material& /*material*/, std::size_t /*tables_left*/) override {

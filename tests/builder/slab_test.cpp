@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <map>
 #include <random>
 #include <set>
 
@@ -47,12 +46,12 @@ TEST(Slab, PutsEveryKindOfTileWhereTheLayoutLooks) {
                            "KNNvKNN", "KNNNNvKQ", "KNNNNNvK", "KRBNvKNN"}) {
     const Tiling tiling({}, Metric::dtm, Material::parse({}, name));
     const Layout& layout = tiling.layout();
-    const TileId id = lopsided_tile(tiling, random);
-    const TileShape shape = tiling.shape(id);
     Values tile;
-    tile.reset(std::size_t{64} * shape.rows());
-    for (int offset = 0; offset < 64 * shape.rows(); ++offset) tile.set(offset, numbered_entry(offset));
-    for (int checked = 0; checked < 8;) {
+    tile.reset(std::size_t{64} * tiling.rows());
+    for (int offset = 0; offset < 64 * tiling.rows(); ++offset) tile.set(offset, numbered_entry(offset));
+    for (int checked = 0; checked < 6;) {
+      const TileId id = lopsided_tile(tiling, random);
+      const TileShape shape = tiling.shape(id);
       const int offset = static_cast<int>(random() % tile.score.size());
       const bool swapped = tiling.attackers().size() == 1 && checked % 2 == 0;
       Position position = shape.position(offset / 64, offset % 64);

@@ -14,6 +14,24 @@ ByteSpan bytes_of_list(std::span<const std::uint64_t> numbers) {
 
 }  // namespace
 
+std::optional<Bytes> encode_packed_record(const packed::Scenery& scenery, const packed::Model& model,
+                                          std::uint64_t model_checksum, Index number, const Chunk& chunk) {
+  const Index entries = scenery.layout().chunk_entries();
+  const Index block_entries = packed::block_entries(scenery.layout());
+  const Index first = number * entries;
+  if (!scenery.has_rising(first, entries)) return Bytes();
+
+  std::vector<Bytes> blocks(entries / block_entries);
+  Values values;
+  values.reset(entries);
+  for (Index offset = 0; offset < entries; offset += block_entries)
+    if (scenery.has_rising(first + offset, block_entries))
+      blocks[offset / block_entries] = packed::encode_block(model, scenery, first + offset, chunk, values);
+  if (!packed::agrees_where_rising(scenery, number, values, chunk)) return std::nullopt;
+  if (!scenery.has_coded(first, entries)) return Bytes();
+  return packed::make_record(blocks, packed::record_seal(model_checksum, number));
+}
+
 PackedWriter::PackedWriter(const std::filesystem::path& path, const packed::Scenery& scenery, Color stored_side,
                            packed::Model model)
     : scenery_(scenery), model_(std::move(model)), output_(path) {
@@ -26,23 +44,6 @@ PackedWriter::PackedWriter(const std::filesystem::path& path, const packed::Scen
 void PackedWriter::write(ByteSpan bytes) {
   output_.temporary().write(written_, bytes);
   written_ += bytes.size();
-}
-
-std::optional<Bytes> PackedWriter::encode(Index number, const Chunk& chunk) const {
-  const Index entries = scenery_.layout().chunk_entries();
-  const Index block_entries = packed::block_entries(scenery_.layout());
-  const Index first = number * entries;
-  if (!scenery_.has_rising(first, entries)) return Bytes();
-
-  std::vector<Bytes> blocks(entries / block_entries);
-  Values values;
-  values.reset(entries);
-  for (Index offset = 0; offset < entries; offset += block_entries)
-    if (scenery_.has_rising(first + offset, block_entries))
-      blocks[offset / block_entries] = packed::encode_block(model_, scenery_, first + offset, chunk, values);
-  if (!packed::agrees_where_rising(scenery_, number, values, chunk)) return std::nullopt;
-  if (!scenery_.has_coded(first, entries)) return Bytes();
-  return packed::make_record(blocks, packed::record_seal(notes_.model_checksum, number));
 }
 
 void PackedWriter::append(ByteSpan record) {

@@ -9,6 +9,11 @@
 
 namespace ducktb {
 
+// The record of a chunk of the stored side, from its entries in which like pieces rise. Nothing if they would not come
+// back as they are.
+std::optional<Bytes> encode_packed_record(const packed::Scenery& scenery, const packed::Model& model,
+                                          std::uint64_t model_checksum, Index number, const Chunk& chunk);
+
 // Writes a packed file under a temporary name, which commit() changes to `path`. Without that, nothing is left.
 class PackedWriter {
  public:
@@ -16,9 +21,10 @@ class PackedWriter {
   PackedWriter(const std::filesystem::path& path, const packed::Scenery& scenery, Color stored_side,
                packed::Model model);
 
-  // The record of a chunk of the stored side, from its entries in which like pieces rise. Nothing if they would not
-  // come back as they are. It is safe from many threads, also beside append().
-  std::optional<Bytes> encode(Index number, const Chunk& chunk) const;
+  // Safe from many threads, also beside append().
+  std::optional<Bytes> encode(Index number, const Chunk& chunk) const {
+    return encode_packed_record(scenery_, model_, notes_.model_checksum, number, chunk);
+  }
   // Takes the records in order. That of a chunk with no coded entry is empty.
   void append(ByteSpan record);
   // Takes the checksums of both sides, and returns the table's, which it sets itself.

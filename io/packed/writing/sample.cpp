@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "table/folded_slice.h"
+
 namespace ducktb::packed {
 namespace {
 
@@ -53,7 +55,7 @@ void compare_row(std::span<const Entry> entries, std::size_t row, Bitboard lanes
 std::vector<Layout::Cell> sampled_cells(const Layout& layout, Color to_move) {
   constexpr std::size_t most_cells = 8;
   std::vector<Layout::Cell> cells;
-  if (layout.material().men() < 7 || layout.pieces() < 3) return cells;
+  if (layout.pieces() < 3 || (layout.material().men() < 7 && orders_of_like_pieces(layout) < 6)) return cells;
   const Index pairs = layout.pairs().size();
   for (std::uint64_t tried = 1; cells.size() < most_cells; ++tried) {
     const Index place = scaled(tried * golden_ratio, layout.placements().size() * pairs);

@@ -12,8 +12,9 @@ namespace ducktb::packed {
 
 using ChunkReader = std::function<std::shared_ptr<const Chunk>(Index chunk)>;
 
-// The only king pairs that Training reads of a table of seven men, unless it has fewer than three pieces and its pairs
-// are small. There are eight, the same for both sides. For other tables there are none, and it reads all over.
+// The only king pairs that Training reads of a table with three like pieces or seven men, so that a solver can have
+// them at hand. There are eight, the same for both sides. For other tables, and those with fewer than three pieces,
+// there are none, and it reads all over.
 std::vector<Layout::Cell> sampled_cells(const Layout& layout, Color to_move);
 
 // Fits a model to one side of a table, on a sample that depends on the layout alone. It heeds only the entries in which

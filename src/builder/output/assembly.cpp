@@ -92,14 +92,7 @@ Index Assembly::end_of_slab(Index first_pair) const {
   return first_pair + std::min<Index>(pairs, rest.size());
 }
 
-std::uint64_t Assembly::prepare(std::uint64_t group) {
-  if (!shares_slab(tiling_)) return GroupFeed::prepare(group);
-  if (group >= shared_groups_.first && group < shared_groups_.end) return shared_groups_.end - group;
-  const Layout& layout = tiling_.layout();
-  const Index first = groups_.first_entry(group);
-  const Layout::Cell cell = layout.cell_of(first);
-  const Index end_pair = end_of_slab(cell.pair);
-  Slab& slab = shared_.emplace(tiling_, cell.to_move, cell.placement, numbers_between(cell.pair, end_pair));
+void Assembly::share(Slab& slab, const std::function<bool()>& must_stop) const {
   if (workshop_.team.size() > 1) {
     std::vector<Journal::Key> keys;
     add_keys(slab, keys);
@@ -109,9 +102,32 @@ std::uint64_t Assembly::prepare(std::uint64_t group) {
     const std::vector<TileId> tiles = slab.sources(swapped);
     // Neighbours write to the same cache lines.
     workshop_.tasks.run_in_groups(tiles.size(), most_tile_rows / tiling_.rows(), [&](std::size_t tile) {
-      if (!workshop_.must_stop()) scatter_tile(tiles[tile], swapped, slab);
+      if (!must_stop()) scatter_tile(tiles[tile], swapped, slab);
     });
   }
+}
+
+void Assembly::hold(Color to_move, const std::vector<Index>& pairs, const std::function<bool()>& must_stop) {
+  shared_groups_ = {};
+  if (shares_slab(tiling_)) return share(shared_.emplace(tiling_, to_move, 0, pairs), must_stop);
+  if (workshop_.team.size() == 1) return;
+  const Layout& layout = tiling_.layout();
+  std::vector<Journal::Key> keys;
+  for (const Index pair : pairs)
+    for (Index at = 0; at < layout.entries_per_pair(); at += groups_.most_entries())
+      list_keys((layout.first_of(to_move, 0, pair) + at) / groups_.most_entries(), keys);
+  workshop_.journal.focus(std::move(keys));
+}
+
+std::uint64_t Assembly::prepare(std::uint64_t group) {
+  if (!shares_slab(tiling_)) return GroupFeed::prepare(group);
+  if (group >= shared_groups_.first && group < shared_groups_.end) return shared_groups_.end - group;
+  const Layout& layout = tiling_.layout();
+  const Index first = groups_.first_entry(group);
+  const Layout::Cell cell = layout.cell_of(first);
+  const Index end_pair = end_of_slab(cell.pair);
+  share(shared_.emplace(tiling_, cell.to_move, cell.placement, numbers_between(cell.pair, end_pair)),
+        workshop_.must_stop);
   const Index entries = layout.first_of(cell.to_move, cell.placement, end_pair) - first;
   shared_groups_ = {group, group + (entries + groups_.most_entries() - 1) / groups_.most_entries()};
   return shared_groups_.size();
@@ -147,8 +163,19 @@ void Assembly::fill(std::uint64_t group, Values& values) const {
   slab.gather(groups_.first_entry(group), values);
 }
 
-EncodedGroup Assembly::encode(std::uint64_t group) const {
-  return groups_.encode(group, [&](Index /*first*/, Values& values) { fill(group, values); });
+Values& Assembly::values_of(std::uint64_t group) const {
+  thread_local Values values;
+  values.reset(groups_.first_entry(group + 1) - groups_.first_entry(group));
+  fill(group, values);
+  return values;
 }
+
+Chunk Assembly::chunk(Index number) const {
+  const ChunkShape shape = chunk_shape(groups_.info(), tiling_.layout());
+  return {shape, values_of(number / ChunkGroups::chunks_per_group),
+          number % ChunkGroups::chunks_per_group * shape.entries};
+}
+
+EncodedGroup Assembly::encode(std::uint64_t group) const { return groups_.encode(group, values_of(group)); }
 
 }  // namespace ducktb

@@ -21,7 +21,14 @@ class Assembly final : public GroupFeed {
   std::uint64_t prepare(std::uint64_t group) override;
   EncodedGroup encode(std::uint64_t group) const override;
 
+  // Of a group that is ready. They last until this thread's next call.
+  Values& values_of(std::uint64_t group) const;
+  // Gets some king pairs of a pawnless table ready, in rising order and in place of all else, for chunk().
+  void hold(Color to_move, const std::vector<Index>& pairs, const std::function<bool()>& must_stop);
+  Chunk chunk(Index number) const;
+
  private:
+  void share(Slab& slab, const std::function<bool()>& must_stop) const;
   std::vector<TileId> tiles_in(std::uint64_t group) const;
   Slab slab_of(std::uint64_t group) const;
   Index end_of_slab(Index first_pair) const;

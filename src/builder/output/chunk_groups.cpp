@@ -17,16 +17,11 @@ std::uint64_t ChunkGroups::per_thread() const {
   return std::clamp<Index>(entries / first_entry(1), 2, 16);
 }
 
-EncodedGroup ChunkGroups::encode(std::uint64_t group, const Source& source) const {
+EncodedGroup ChunkGroups::encode(std::uint64_t group, const Values& values) const {
   const ChunkShape shape = chunk_shape(info_, layout_);
   const Index first = first_entry(group);
-  const Index entries = first_entry(group + 1) - first;
-  thread_local Values values;
-  values.reset(entries);
-  source(first, values);
-
   EncodedGroup encoded;
-  for (Index offset = 0; offset < entries; offset += shape.entries) {
+  for (Index offset = 0; offset < values.score.size(); offset += shape.entries) {
     encoded.census.add(layout_, first + offset, values, offset, shape.entries);
     encoded.chunks.push_back(TableOutput::encode(info_, layout_, (first + offset) / shape.entries,
                                                  Chunk(shape, values, offset), compression_));

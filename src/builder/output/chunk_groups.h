@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "io/deflate/chunk_codec.h"
 #include "io/scratch/journal.h"
 #include "io/table_file.h"
@@ -18,8 +16,6 @@ struct EncodedGroup {
 class ChunkGroups {
  public:
   static constexpr Index chunks_per_group = 8;
-  // Fills values[0], values[1] and so on, which are all draws, with the entries from `first` on.
-  using Source = std::function<void(Index first, Values& values)>;
 
   // It refers to the first two, and so follows the width of the scores.
   ChunkGroups(const TableInfo& info, const Layout& layout, Compression compression);
@@ -37,7 +33,7 @@ class ChunkGroups {
   std::uint64_t per_thread() const;
 
   // Safe from many threads.
-  EncodedGroup encode(std::uint64_t group, const Source& source) const;
+  EncodedGroup encode(std::uint64_t group, const Values& values) const;
 
  private:
   const TableInfo& info_;

@@ -22,8 +22,8 @@ Journal::Key FileFiller::receipt_key(std::uint64_t group) const {
   return {Stages::receipts, std::uint64_t{work_.milestone.file_starts} << 40 | group};
 }
 
-std::unique_ptr<TableOutput> FileFiller::fill(GroupFeed& feed) {
-  open_file();
+std::unique_ptr<TableOutput> FileFiller::fill(GroupFeed& feed, const Opener& open) {
+  open_file(open);
   const Deal deal = pace_.deal(groups_.size(), groups_.per_thread());
   workshop_.focus_on_own(deal, [&](std::uint64_t group, auto& keys) { feed.list_keys(group, keys); });
   pace_.run_rounds(
@@ -42,12 +42,12 @@ void FileFiller::drain(const GroupFeed& feed) {
   workshop_.team.wait_for_all();
 }
 
-void FileFiller::open_file() {
+void FileFiller::open_file(const Opener& open) {
   Milestone& milestone = work_.milestone;
   const bool leads = workshop_.team.leads();
   const bool begun = milestone.done != 0;
   const bool alike = milestone.compression == groups_.compression();
-  const bool taken_up = workshop_.team.any(leads && begun && alike && take_up_file());
+  const bool taken_up = workshop_.team.any(leads && begun && alike && take_up_file(open));
   if (workshop_.team.any(pace_.must_stop())) pace_.save_and_stop();
   if (!taken_up) {
     if (leads && begun)
@@ -59,7 +59,7 @@ void FileFiller::open_file() {
     ++milestone.file_starts;
     work_.census = {};
     output_.reset();
-    if (leads) output_ = TableOutput::open(path_, groups_.info(), Remains::overwrite);
+    if (leads) output_ = open(Remains::overwrite);
   }
   placed_ = milestone.done;
   workshop_.team.wait_for_all();
@@ -67,8 +67,8 @@ void FileFiller::open_file() {
   file_.emplace(AtomicFile::temporary_path(path_), O_WRONLY);
 }
 
-bool FileFiller::take_up_file() {
-  output_ = TableOutput::open(path_, groups_.info(), Remains::take_up);
+bool FileFiller::take_up_file(const Opener& open) {
+  output_ = open(Remains::take_up);
   if (workshop_.team.size() > 1) {
     std::vector<Journal::Key> keys(work_.milestone.done);
     for (std::uint64_t group = 0; group < keys.size(); ++group) keys[group] = receipt_key(group);
@@ -104,7 +104,7 @@ void FileFiller::run_round(const GroupFeed& feed, Team::Range own) {
     if (task - 2 >= encoded.size()) return;
     EncodedGroup group = feed.encode(own.first + task - 2);
     put_array(notices[task - 2], group.census.serialize());
-    put_array(notices[task - 2], TableOutput::receipt_for(groups_.info(), group.chunks));
+    put_array(notices[task - 2], TableOutput::receipt_for(groups_.info(), groups_.compression(), group.chunks));
     encoded[task - 2].chunks = std::move(group.chunks);
   });
   take_places(team.exchange(std::move(places))[0]);

@@ -17,13 +17,14 @@ class FileFiller {
              const Workshop& workshop, SavedWork& work, Pace& pace)
       : path_(std::move(path)), groups_(groups), options_(options), workshop_(workshop), work_(work), pace_(pace) {}
 
+  using Opener = std::function<std::unique_ptr<TableOutput>(Remains remains)>;
   // Returns the file, to be committed; null on the other ranks.
-  std::unique_ptr<TableOutput> fill(GroupFeed& feed);
+  std::unique_ptr<TableOutput> fill(GroupFeed& feed, const Opener& open);
 
  private:
   Journal::Key receipt_key(std::uint64_t group) const;
-  void open_file();
-  bool take_up_file();
+  void open_file(const Opener& open);
+  bool take_up_file(const Opener& open);
   void run_round(const GroupFeed& feed, Team::Range own);
   std::vector<Bytes> place_noticed();
   void take_places(ByteSpan places);

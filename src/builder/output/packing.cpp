@@ -7,6 +7,7 @@
 #include "builder/convert/convert.h"
 #include "builder/convert/rewrite.h"
 #include "builder/pace.h"
+#include "io/packed/writing/training.h"
 #include "io/posix/descriptor.h"
 #include "io/posix/shared_folder.h"
 #include "platform/parallel.h"
@@ -31,6 +32,11 @@ bool is_sound_copy(const std::filesystem::path& packed, const TableFile& dense) 
 }
 
 }  // namespace
+
+bool packs_straight(const Material& material, const BuildOptions& options) {
+  return leaves_packed(options) && options.kernel == Kernel::rows && material.pawns() == 0 &&
+         !packed::sampled_cells(Layout(options.variant, material), white).empty();
+}
 
 bool has_dense_file(const Material& material, const BuildOptions& options) {
   return std::filesystem::exists(file_of_kind(TableKind::dense, material, options));

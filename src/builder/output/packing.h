@@ -9,6 +9,9 @@ inline bool leaves_packed(const BuildOptions& options) {
   return options.compression == Compression::packed && options.metric != Metric::wdl;
 }
 
+// Whether it writes this one with no dense copy, which would be far larger than its work.
+bool packs_straight(const Material& material, const BuildOptions& options);
+
 bool has_dense_file(const Material& material, const BuildOptions& options);
 // Whether one of its smaller tables is there as a packed file alone.
 bool reads_packed(const Material& material, const BuildOptions& options);

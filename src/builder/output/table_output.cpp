@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "builder/output/unfinished_table.h"
 #include "io/results/results_writer.h"
-#include "probe/chunk_cache.h"
 #include "probe/longest_win.h"
 
 namespace ducktb {
@@ -13,29 +13,6 @@ struct ChunkReceipt {
   std::uint64_t checksum = 0;
   std::array<std::uint64_t, 3> sizes{};
   std::array<std::uint64_t, 3> hashes{};
-};
-
-// Serves the table that has no name yet from its writer.
-class UnfinishedSource final : public EntrySource {
- public:
-  UnfinishedSource(const TableInfo& info, const TableWriter& writer, const EntrySource& smaller_tables)
-      : layout_(info.variant, info.material),
-        chunks_(cache_, layout_.chunks(), [&writer](Index number) { return writer.read_chunk(number); }),
-        smaller_tables_(smaller_tables) {}
-
-  Entry stored_entry(const Position& position) const override {
-    if (Material::of(position).canonical() != layout_.material()) return smaller_tables_.stored_entry(position);
-    const std::optional<Location> location = layout_.locate(position);
-    if (!location) return touching_kings(Rules::duck);
-    const Index index = location->index;
-    return location->symmetry.inverse()(chunks_.entry(index >> layout_.chunk_bits(), index % layout_.chunk_entries()));
-  }
-
- private:
-  Layout layout_;
-  ChunkCache cache_{1 << 20};
-  CachedChunks chunks_;
-  const EntrySource& smaller_tables_;
 };
 
 class DenseOutput final : public TableOutput {
@@ -68,8 +45,10 @@ class DenseOutput final : public TableOutput {
 
   Statistics commit(Statistics statistics, const EntrySource& smaller_tables) override {
     if (info_.variant.has_duck())
-      add_ducks_to_longest_wins(statistics, info_.variant, info_.metric,
-                                UnfinishedSource(info_, writer_, smaller_tables));
+      add_ducks_to_longest_wins(
+          statistics, info_.variant, info_.metric,
+          UnfinishedTable(
+              info_, [this](Index number) { return writer_.read_chunk(number); }, smaller_tables));
     writer_.set_statistics(statistics);
     writer_.commit();
     return statistics;
@@ -86,7 +65,10 @@ class ResultsOutput final : public TableOutput {
   ResultsOutput(const std::filesystem::path& path, const TableInfo& info) : writer_(path, info) {}
 
   Places place(ByteSpan receipt) override {
-    for (ByteReader reader(receipt); !reader.done();) writer_.append(reader.get_bytes());
+    for (ByteReader reader(receipt); !reader.done();) {
+      reader.get<std::uint64_t>();  // they have no use for a checksum
+      writer_.append(reader.get_bytes());
+    }
     return {};
   }
 
@@ -114,10 +96,11 @@ DeflatedChunk TableOutput::encode(const TableInfo& info, const Layout& layout, I
   return deflate_chunk(chunk, compression);
 }
 
-Bytes TableOutput::receipt_for(const TableInfo& info, std::span<const DeflatedChunk> chunks) {
+Bytes TableOutput::receipt_for(const TableInfo& info, Compression compression, std::span<const DeflatedChunk> chunks) {
   Bytes receipt;
   for (const DeflatedChunk& chunk : chunks) {
-    if (info.metric == Metric::wdl) {
+    if (info.metric == Metric::wdl || compression == Compression::packed) {
+      put(receipt, chunk.checksum);
       put_array(receipt, chunk.streams[0]);
       continue;
     }

@@ -7,14 +7,15 @@
 
 namespace ducktb {
 
-// A table's unfinished file, dense or of results. Without keep() or commit(), nothing is left of it.
+// A table's unfinished file. Without keep() or commit(), nothing is left of it.
 class TableOutput {
  public:
+  // Dense, or of results.
   static std::unique_ptr<TableOutput> open(const std::filesystem::path& path, const TableInfo& info, Remains remains);
   // These two need no file, so every rank may call them. A receipt has what the leader must know of some chunks.
   static DeflatedChunk encode(const TableInfo& info, const Layout& layout, Index number, const Chunk& chunk,
                               Compression compression);
-  static Bytes receipt_for(const TableInfo& info, std::span<const DeflatedChunk> chunks);
+  static Bytes receipt_for(const TableInfo& info, Compression compression, std::span<const DeflatedChunk> chunks);
   virtual ~TableOutput() = default;
 
   // The offsets of the streams that are left to the caller to write.

@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "builder/output/packing.h"
 #include "builder/sharing.h"
+#include "builder/solve/tiling.h"
+#include "table/folded_slice.h"
 
 namespace ducktb {
 namespace {
@@ -27,6 +29,8 @@ constexpr PhaseNanoseconds orthodox_part{0.45, 0.27, 0.42};
 constexpr std::array<double, max_table_men + 1> passes_growth{0, 0, 0.7, 0.7, 0.7, 1, 1.6, 2.4};
 // Counting to a capture or a pawn's move makes fewer plies, and fewer different scores.
 constexpr double shallow_metric_part = 0.66;
+// Like pieces make more links as outer men.
+constexpr double folded_passes = 1.3;
 // What any table takes, whatever its size.
 constexpr double duck_fixed_seconds = 0.025;
 constexpr double orthodox_fixed_seconds = 0.012;
@@ -48,16 +52,21 @@ double stubbornness(const Material& material) {
   return rout ? 0.8 : drawn ? 0.75 : 1.3;
 }
 
-double nanoseconds_an_entry(const Material& material, const BuildOptions& options) {
+double nanoseconds_an_entry(const Tiling& tiling, const BuildOptions& options) {
+  const Material& material = tiling.layout().material();
   const bool duck = options.variant.has_duck();
   if (options.kernel == Kernel::reference) return duck ? 12'000 : 6'000;
   PhaseNanoseconds time = five_man_nanoseconds[std::min(material.pawns(), 3)];
   time.passes *= passes_growth[material.men()] * stubbornness(material);
+  time.passes *=
+      std::min(1.0, static_cast<double>(tiling.solved_entries()) / static_cast<double>(tiling.layout().entries()) *
+                        (tiling.order().folds_like_pieces ? folded_passes : 1));
   if (options.metric != Metric::dtm) time.passes *= shallow_metric_part;
   if (!duck)
     time = {time.set_up * orthodox_part.set_up, time.passes * orthodox_part.passes,
             time.compressing * orthodox_part.compressing};
   if (options.metric != Metric::wdl && options.compression == Compression::best) time.compressing = duck ? 340 : 120;
+  if (packs_straight(material, options)) time = {time.set_up / 8, time.passes, time.compressing / 8};
   return time.set_up + time.passes + time.compressing;
 }
 
@@ -68,11 +77,11 @@ double packing_seconds(double entries, const BuildOptions& options) {
 }
 
 // The table's needs give the size of a dense file of depth to mate, compressed fast.
-double file_bytes_of(const Needs& needs, const BuildOptions& options) {
+double file_bytes_of(const Needs& needs, double orders, const BuildOptions& options) {
   const bool duck = options.variant.has_duck();
-  if (options.metric == Metric::wdl) return (5 << 10) + static_cast<double>(needs.entries) * (duck ? 0.19 : 0.12) / 8;
+  if (options.metric == Metric::wdl) return (5 << 10) + static_cast<double>(needs.entries) * (duck ? 0.22 : 0.14) / 8;
   const double dense = static_cast<double>(needs.file) * (options.metric == Metric::dtm ? 1 : shallow_metric_part);
-  if (options.compression == Compression::packed) return dense * (duck ? 0.16 : 0.14);
+  if (options.compression == Compression::packed) return dense * (duck ? 0.2 : 0.17) / orders;
   return options.compression == Compression::best ? dense * 0.8 : dense;
 }
 
@@ -83,12 +92,14 @@ int ranks_in(const BuildOptions& options) { return options.team != nullptr ? opt
 Cost table_cost(const PlannedTable& table, const BuildOptions& options, double slowness) {
   const auto entries = static_cast<double>(table.needs.entries);
   const double fixed = options.variant.has_duck() ? duck_fixed_seconds : orthodox_fixed_seconds;
-  const double solving = table.found.unpacked ? 0 : entries * nanoseconds_an_entry(table.material, options) * 1e-9;
-  const double core_seconds = slowness * (fixed + solving + packing_seconds(entries, options));
+  const Tiling tiling(options.variant, options.metric, table.material);
+  const auto orders = static_cast<double>(orders_of_like_pieces(tiling.layout()));
+  const double solving = table.found.unpacked ? 0 : entries * nanoseconds_an_entry(tiling, options) * 1e-9;
+  const double core_seconds = slowness * (fixed + solving + packing_seconds(entries / orders, options));
   // Amdahl's law, fitted to replays of traced builds: five men gain at most 240 times, and six 1,900 times.
   const double serial_part = std::min(1.0, 64 / std::sqrt(entries));
   const double cores = options.threads * ranks_in(options);
-  return {static_cast<std::uint64_t>(file_bytes_of(table.needs, options)), core_seconds,
+  return {static_cast<std::uint64_t>(file_bytes_of(table.needs, orders, options)), core_seconds,
           core_seconds * (serial_part + (1 - serial_part) / cores)};
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/units.h"
 #include "builder/output/assembly.h"
+#include "builder/output/packing.h"
 #include "builder/table_builder.h"
 #include "platform/resources.h"
 
@@ -112,6 +113,8 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options, std::u
   if (Assembly::shares_slab(tiling)) {
     least_slab_ = Slab::bytes_per_pair(tiling) *
                   (1 + ChunkGroups::chunks_per_group * layout.chunk_entries() / (layout.entries_per_pair() + 1));
+    if (packs_straight(layout.material(), options))
+      least_slab_ = std::max(least_slab_, Slab::bytes_per_pair(tiling) * 9);
     slab_ = std::max(least_slab_, std::min(Slab::bytes_per_pair(tiling) * layout.pairs().size(),
                                            std::max(tiles_, least_slab_worth_having)));
   }

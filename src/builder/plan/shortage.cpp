@@ -100,7 +100,8 @@ std::uint64_t peak_file_bytes(const Plan& plan, const BuildOptions& options) {
   dense.compression = Compression::fast;
   std::uint64_t largest = 0;
   for (const PlannedTable& table : plan)
-    if (!table.finished()) largest = std::max(largest, table_cost(table, dense).file_bytes);
+    if (!table.finished() && !packs_straight(table.material, options))
+      largest = std::max(largest, table_cost(table, dense).file_bytes);
   return files + largest;
 }
 
