@@ -70,9 +70,9 @@ TEST(CompactKinds, FiveMenWithThreeAlikeArePackedWithNoDenseCopy) {
   options.threads = 2;
   build_tables(materials, options);
   const TableFile table(watcher.dir / "duck/KNNNvK.dtp");
-  EXPECT_EQ(checksum_text(table.info().checksum), "CHECKSUM");
-  EXPECT_EQ(table.info().statistics[white].wins, WINSU);
-  EXPECT_EQ(table.info().statistics[white].longest_win_fen, "LONGFEN");
+  EXPECT_EQ(checksum_text(table.info().checksum), "868b3e161ade9842");
+  EXPECT_EQ(table.info().statistics[white].wins, 152490240U);
+  EXPECT_EQ(table.info().statistics[white].longest_win_fen, "7N/6kN/8/6*1/8/8/8/KN6 w - - 0 1");
   const ProgramResult verified = run_ducktb({"verify", "KNNNvK", "--sample", "30", "--dir", watcher.dir.string()});
   EXPECT_EQ(verified.status, 0) << verified.out << verified.err;
 }
