@@ -37,7 +37,7 @@ class TableWriter {
 
   // The same for chunks at hand. write() is safe from many threads, also beside place().
   PlacedChunks place(std::vector<DeflatedChunk> chunks);
-  void write(const PlacedChunks& placed) const { file().write(placed.pieces); }
+  void write(const PlacedChunks& placed);
   void append(const DeflatedChunk& chunk) { write(place({chunk})); }
 
   // Leaves what is written for a later writer, who reserves the same sizes again.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "io/hdf5/output_driver.h"
 #include "io/hdf5/stored_chunks.h"
@@ -58,7 +59,8 @@ struct TableWriter::State {
   hdf5::Handle file;
   std::vector<hdf5::Handle> datasets;
   std::vector<std::uint64_t> chunk_checksums;
-  Bytes stand_in;  // what HDF5 is given for a stream
+  std::atomic<Index> unwritten = 0;  // of those that place() took
+  Bytes stand_in;                    // what HDF5 is given for a stream
 };
 
 TableWriter::TableWriter(const std::filesystem::path& path, const TableInfo& info, Remains remains)
@@ -105,7 +107,13 @@ PlacedChunks TableWriter::place(std::vector<DeflatedChunk> chunks) {
     reserve(checksum, {streams[0].size(), streams[1].size(), streams[2].size()}, offsets);
   PlacedChunks placed{std::move(chunks), {}};
   placed.take_places(offsets);
+  state_->unwritten += placed.chunks.size();
   return placed;
+}
+
+void TableWriter::write(const PlacedChunks& placed) {
+  file().write(placed.pieces);
+  state_->unwritten -= placed.chunks.size();
 }
 
 void TableWriter::keep() { state_->output.keep(); }
@@ -123,7 +131,8 @@ void TableWriter::set_statistics(const Statistics& statistics) { state_->info.st
 
 std::uint64_t TableWriter::commit() {
   State& state = *state_;
-  if (state.chunk_checksums.size() != state.layout.chunks()) throw std::logic_error("a table got too few chunks");
+  if (state.chunk_checksums.size() != state.layout.chunks() || state.unwritten != 0)
+    throw std::logic_error("a table got too few chunks");
   state.info.checksum = table_checksum(state.chunk_checksums);
   state.with_hdf5([&] {
     hdf5::write_array(state.file, "chunk_checksums", H5T_STD_U64LE, {state.layout.chunks()}, state.chunk_checksums);

@@ -95,7 +95,10 @@ class TableBuild {
       widen_scores();
       Assembly assembly(tiling_, groups_, workshop, memory_.slab_bytes());
       if (stages_.size() == 1) {
-        is_packed() ? write_packed(workshop, pace, assembly) : write(workshop, pace, assembly);
+        if (is_packed())
+          write_packed(workshop, pace, assembly);
+        else
+          write(workshop, pace, assembly);
         return paged;
       }
       spool.add(stages_.placements(milestone.stage), assembly, pace);

@@ -159,10 +159,10 @@ INSTANTIATE_TEST_SUITE_P(, SingleTile,
                                            TileCase{"KRNvKBN", white, Squares::packed, 3, black},
                                            TileCase{"KRNvKBN", black, Squares::packed, 3, black},
                                            TileCase{"KRNvKBN", white, Squares::none, 3, black},
-                                           TileCase{"KRNvKNN", white, Squares::packed, 3, white},
+                                           TileCase{"KRRvKBN", white, Squares::packed, 3},
                                            TileCase{"KBBvKNN", white, Squares::packed, 4, black},
                                            TileCase{"KRPvKRN", black, Squares::packed, 3},
-                                           TileCase{"KRBNvKNN", white, Squares::packed, 4, white},
+                                           TileCase{"KRRNvKBN", white, Squares::packed, 4, black},
                                            TileCase{"KRBNvKRN", black, Squares::packed, 4, black}));
 
 }  // namespace

@@ -24,6 +24,8 @@ constexpr std::uint64_t link_bytes = sizeof(OuterMove) + sizeof(NodeIndex);
 constexpr std::uint64_t segment_bytes = 56;
 constexpr std::uint64_t least_cache = 4 * mebibyte;
 constexpr std::uint64_t least_slab_worth_having = 320 * mebibyte;
+// Straight packing holds so many, for its sample and for the longest win.
+constexpr Index pairs_of_a_king_and_his_moves = 9;
 constexpr std::uint64_t most_journal_in_memory = 96 * mebibyte;
 
 int ranks_of(const BuildOptions& options) { return options.team != nullptr ? options.team->size() : 1; }
@@ -62,6 +64,16 @@ std::uint64_t journal_bytes_of(const Tiling& tiling) {
   return static_cast<std::uint64_t>(2.1 * bytes_per_entry * static_cast<double>(tiling.solved_entries()));
 }
 
+std::uint64_t most_links(const Tiling& tiling) {
+  constexpr Square centre = square_at(3, 3);
+  const SolvingOrder& order = tiling.order();
+  const int pawns = tiling.layout().pawns();
+  std::uint64_t links = 8 + 4 * pawns;
+  for (const Axis& man : std::span(order.men).first(order.men.size() - order.inner).subspan(pawns + order.outer_kings))
+    links += tiling.variant().pieces[man.kind].steps_from(man.color, centre).size();
+  return links;
+}
+
 // A tile with an inner king reads from all of his squares' slices, in each table that a capture leads to.
 std::uint64_t folded_successor_bytes(const Tiling& tiling) {
   const SolvingOrder& order = tiling.order();
@@ -86,8 +98,7 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options, std::u
   const double part = ranks == 1 ? 1 : std::min(1.0, 1.0 / ranks + 0.5 / std::sqrt(ranks));
   const auto own = static_cast<std::uint64_t>(2 * part * static_cast<double>(batch * tiles)) + 1;
   const std::uint64_t nodes = own + own * layout.pawns() * 3 / 2;
-  const std::uint64_t links =
-      8 + 4 * layout.pawns() + 28 * (layout.material().men() - layout.pawns() - order.outer_kings - order.inner);
+  const std::uint64_t links = most_links(tiling);
   const std::uint64_t tracks = nodes * 4 + 4 * placements * tiles / (layout.pawns() > 0 ? 1 : ranks);
 
   common_ = program_bytes + options.threads * (layout.pawns() > 0 ? promoting_thread_bytes : thread_bytes) +
@@ -111,10 +122,9 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options, std::u
   cache_ = order.folds_like_pieces && order.outer_kings < 2 ? least_cache_ : cache_;
   if (ample_ && layout.pawns() > 0) kept_cache_ = std::min(cache_, tiles_ / 2);
   if (Assembly::shares_slab(tiling)) {
-    least_slab_ = Slab::bytes_per_pair(tiling) *
-                  (1 + ChunkGroups::chunks_per_group * layout.chunk_entries() / (layout.entries_per_pair() + 1));
-    if (packs_straight(layout.material(), options))
-      least_slab_ = std::max(least_slab_, Slab::bytes_per_pair(tiling) * 9);
+    const Index pairs_in_a_group = ChunkGroups::chunks_per_group * layout.chunk_entries() / layout.entries_per_pair();
+    const Index least_pairs = packs_straight(layout.material(), options) ? pairs_of_a_king_and_his_moves : 1;
+    least_slab_ = Slab::bytes_per_pair(tiling) * std::max(least_pairs, pairs_in_a_group);
     slab_ = std::max(least_slab_, std::min(Slab::bytes_per_pair(tiling) * layout.pairs().size(),
                                            std::max(tiles_, least_slab_worth_having)));
   }
