@@ -25,10 +25,11 @@ FoldedSlice::FoldedSlice(const Layout& layout) : pieces_(layout.pieces()) {
     ++digits_.back().pieces;
   }
   for (const bool like : {false, true}) {
-    for (auto digit = digits_.rbegin(); digit != digits_.rend(); ++digit) {
-      if ((digit->pieces > 1) != like) continue;
-      digit->stride = size_ >= 4096 ? size_ + 32 : size_;
-      size_ = digit->stride * ways_to_place[digit->pieces][64];
+    for (std::size_t place = digits_.size(); place-- > 0;) {
+      Digit& digit = digits_[place];
+      if ((digit.pieces > 1) != like) continue;
+      digit.stride = size_ >= 4096 ? size_ + 32 : size_;
+      size_ = digit.stride * ways_to_place[digit.pieces][64];
     }
   }
 }

@@ -17,7 +17,7 @@ Entry numbered_entry(int offset) {
   return Entry::of(Score::loss(plies), offset % 3 == 0 ? Score::loss(plies) : Score::draw(), offset / 3 % 64);
 }
 
-Position with_colours_swapped(Position position) {
+Position turned_and_recoloured(Position position) {
   for (Man& man : std::span(position.slots).first(position.size))
     man = {man.kind, ~man.color, static_cast<std::uint8_t>(Symmetry::half_turn()(man.square))};
   position.to_move = ~position.to_move;
@@ -55,7 +55,7 @@ TEST(Slab, PutsEveryKindOfTileWhereTheLayoutLooks) {
       const int offset = static_cast<int>(random() % tile.score.size());
       const bool swapped = tiling.attackers().size() == 1 && checked % 2 == 0;
       Position position = shape.position(offset / 64, offset % 64);
-      if (swapped) position = with_colours_swapped(position);
+      if (swapped) position = turned_and_recoloured(position);
       std::shuffle(position.slots.begin(), position.slots.begin() + position.size, random);
       const std::optional<Location> location = layout.locate(position);
       if (!location || count(position.occupied()) != position.size) continue;

@@ -27,7 +27,8 @@ class PlanCost : public ::testing::Test {
   BuildOptions options;
 };
 
-// The figures of these two are CPU seconds that were measured on the standard machine.
+// The figures of these two are CPU seconds on the standard machine. The set's and KRNvKNN's were measured on another,
+// and scaled by the two machines' times for one and the same program.
 TEST_F(PlanCost, TheModelFitsTheFiveManSet) {
   EXPECT_NEAR(total_cost(make_plan(standard_materials(5), options), options).core_seconds / 3196, 1, 0.1);
 }
@@ -36,7 +37,7 @@ TEST_F(PlanCost, TheModelFitsSingleTablesWithinAFactorOfTwo) {
   const std::vector<std::tuple<const char*, Rules, double>> measured{
       {"KRBvKR", Rules::duck, 8.6},     {"KBBvKN", Rules::duck, 24.7},    {"KQRvKQ", Rules::duck, 16.1},
       {"KRNvKBN", Rules::duck, 1562},   {"KRBvKR", Rules::orthodox, 2.4}, {"KBBvKN", Rules::orthodox, 5.7},
-      {"KQRvKQ", Rules::orthodox, 4.6}, {"KRNvKNN", Rules::orthodox, 609}};
+      {"KQRvKQ", Rules::orthodox, 4.6}, {"KRNvKNN", Rules::orthodox, 310}};
   for (const auto& [name, rules, seconds] : measured) {
     options.variant.rules = rules;
     EXPECT_NEAR(std::log2(table_cost(plan_of(name).back(), options).core_seconds / seconds), 0, 1) << name;

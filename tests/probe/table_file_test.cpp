@@ -108,7 +108,7 @@ TEST(TableFile, HasTheSameBytesWhenThreadsWriteItBackwards) {
   {
     std::vector<std::jthread> threads;
     while (!runs.empty()) {
-      threads.emplace_back([&writer, run = std::move(runs.back())]() mutable { writer.write(std::move(run)); });
+      threads.emplace_back([&writer, run = std::move(runs.back())] { writer.write(run); });
       runs.pop_back();
     }
   }

@@ -17,7 +17,8 @@ constexpr std::size_t positions_per_lesson = 10 * std::size_t{4096};
 constexpr std::size_t most_lessons = 96;
 
 float positions_of_a_side(const Layout& layout) {
-  return static_cast<float>(layout.entries_per_side() / layout.repeats());
+  const Index positions = layout.entries_per_side() / layout.repeats();
+  return static_cast<float>(positions);
 }
 
 // A larger table repays more of them. With five men, twice as many would save 2 % of the size.

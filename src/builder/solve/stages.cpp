@@ -34,8 +34,8 @@ Stages::Stages(const Tiling& tiling) : tiling_(tiling), stage_of_(tiling.layout(
   const std::vector<std::vector<std::uint32_t>> levels = placements_by_advance(layout);
   if (layout.pawns() == 1 && tiling.placements_per_batch() == 1) {
     add_stage(levels.front());
-    for (auto level = levels.rbegin(); level != levels.rend(); ++level)
-      for (const std::uint32_t placement : *level) add_with_its_steps(placement);
+    for (std::size_t level = levels.size(); level-- > 0;)
+      for (const std::uint32_t placement : levels[level]) add_with_its_steps(placement);
     return;
   }
   for (const std::vector<std::uint32_t>& level : levels) add_stage(level);
