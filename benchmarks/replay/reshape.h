@@ -18,10 +18,10 @@ class Reshaper {
     Stretches shaped;
     for (std::size_t next = 0; next < traced.size();) {
       const Stretch& stretch = traced[next];
-      if (is_round(stretch) && rounds_joined_ > 1) {
+      if ((stretch.shape == Shape::round || stretch.shape == Shape::placing_round) && rounds_joined_ > 1) {
         next = join_rounds(traced, next, shaped);
       } else {
-        shaped.push_back(stretch.loop == TableTrace::Loop::even ? cut_evenly(stretch) : stretch);
+        shaped.push_back(stretch.shape == Shape::even ? cut_evenly(stretch) : stretch);
         ++next;
       }
     }
@@ -29,22 +29,18 @@ class Reshaper {
   }
 
  private:
-  // These phases go in rounds of a fixed number of tasks for each thread.
-  static bool is_round(const Stretch& stretch) {
-    const bool in_rounds = stretch.phase == title_of(Phase::set_up) || stretch.phase == title_of(Phase::compressing);
-    return in_rounds && !stretch.tasks.empty() && stretch.loop == TableTrace::Loop::parallel;
-  }
-
-  // While compressing, a round's first task gives the chunks of the round before their places, one after another.
   std::size_t join_rounds(const Stretches& traced, std::size_t next, Stretches& shaped) const {
     const std::string_view phase = traced[next].phase;
-    const auto goes_on = [&] { return next < traced.size() && traced[next].phase == phase && is_round(traced[next]); };
+    const Shape shape = traced[next].shape;
+    const bool places = shape == Shape::placing_round;
+    const auto goes_on = [&] {
+      return next < traced.size() && traced[next].phase == phase && traced[next].shape == shape;
+    };
     float placing = 0;
     while (goes_on()) {
       Stretch joined{phase, 0, {{std::exchange(placing, 0), 1}}};
       for (int round = 0; round < rounds_joined_ && goes_on(); ++round, ++next) {
         const std::vector<TaskRun>& tasks = traced[next].tasks;
-        const bool places = phase == title_of(Phase::compressing);
         if (places) placing += tasks[0].time * static_cast<float>(tasks[0].count);
         joined.serial += traced[next].serial;
         joined.tasks.insert(joined.tasks.end(), tasks.begin() + (places ? 1 : 0), tasks.end());

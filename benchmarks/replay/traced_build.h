@@ -15,7 +15,6 @@
 
 #include "base/error.h"
 #include "builder/plan/plan.h"
-#include "builder/trace.h"
 
 // A trace in memory. builder/trace.h describes the file.
 
@@ -27,12 +26,16 @@ struct TaskRun {
   std::uint32_t count = 1;
 };
 
+// How a loop changes with the number of threads. A round has a fixed number of tasks for each. In a placing round,
+// the first task gives the chunks of the round before their places in the file, one after another.
+enum class Shape : std::uint8_t { fixed, even, round, placing_round };
+
 // A serial stretch, and then a loop or none.
 struct Stretch {
   std::string_view phase;
   double serial = 0;
   std::vector<TaskRun> tasks;
-  TableTrace::Loop loop = TableTrace::Loop::parallel;
+  Shape shape = Shape::fixed;
 
   double work() const {
     double sum = serial;
@@ -62,7 +65,7 @@ class TracedBuild {
     }
     if (plan.empty()) throw Error(fmt::format("{} has no table: trace a build that has work to do", path.string()));
     for (std::size_t place = 0; place < plan.size(); ++place)
-      if (phase_now_[place] != "end")
+      if (reading_[place].phase != "end")
         throw Error(fmt::format("{} was not finished in {}: trace a build that runs to its end",
                                 plan[place].material.name(), path.string()));
   }
@@ -75,6 +78,13 @@ class TracedBuild {
   std::vector<Stretches> tables;  // by place in the plan
 
  private:
+  // How far a table's lines have come.
+  struct Reading {
+    std::string_view phase;
+    Shape shape = Shape::fixed;  // of its `parallel` loops
+    int stages = 0;
+  };
+
   static std::string_view take_word(std::string_view& rest, char end = ' ') {
     const std::string_view word = rest.substr(0, rest.find(end));
     rest.remove_prefix(std::min(rest.size(), word.size() + 1));
@@ -109,15 +119,32 @@ class TracedBuild {
     } else if (kind == "table") {
       current_ = place_of(rest);
     } else if (kind == "phase" && !plan.empty()) {
-      phase_now_[current_] = *phases_.emplace(rest).first;
+      begin_phase(*phases_.emplace(rest).first);
     } else if (kind == "serial" && !plan.empty()) {
       open_stretch().serial += static_cast<double>(take_number(rest));
     } else if ((kind == "parallel" || kind == "groups" || kind == "even") && !plan.empty()) {
-      using enum TableTrace::Loop;
-      read_loop(rest, kind == "parallel" ? parallel : kind == "groups" ? groups : even);
+      read_loop(rest, kind == "parallel" ? reading_[current_].shape : kind == "even" ? Shape::even : Shape::fixed);
     } else {
       throw Error("this is not a line of a trace");
     }
+  }
+
+  // A table of one stage fills its file while it compresses. One of several does so first thing in writing.
+  void begin_phase(std::string_view phase) {
+    Reading& table = reading_[current_];
+    const bool compresses = phase == title_of(Phase::compressing);
+    const bool has_compressed = phase == title_of(Phase::writing) && table.phase == title_of(Phase::compressing);
+    table.phase = phase;
+    table.stages += compresses ? 1 : 0;
+    table.shape = compresses || phase == title_of(Phase::set_up) ? Shape::round : Shape::fixed;
+    if (!has_compressed) return;
+    if (table.stages > 1) {
+      table.shape = Shape::placing_round;
+      return;
+    }
+    for (Stretch& stretch : tables[current_])
+      if (stretch.phase == title_of(Phase::compressing) && stretch.shape == Shape::round)
+        stretch.shape = Shape::placing_round;
   }
 
   void read_plan(std::string_view rest) {
@@ -132,12 +159,12 @@ class TracedBuild {
     places_.emplace(name, plan.size());
     plan.push_back(std::move(table));
     tables.emplace_back();
-    phase_now_.emplace_back();
+    reading_.emplace_back();
   }
 
-  void read_loop(std::string_view rest, TableTrace::Loop loop) {
+  void read_loop(std::string_view rest, Shape shape) {
     Stretch& stretch = open_stretch();
-    stretch.loop = loop;
+    stretch.shape = shape;
     stretch.tasks.reserve(std::ranges::count(rest, ' ') + 1);
     while (!rest.empty()) {
       std::string_view task = take_word(rest);
@@ -150,14 +177,14 @@ class TracedBuild {
 
   Stretch& open_stretch() {
     Stretches& table = tables[current_];
-    if (table.empty() || !table.back().tasks.empty() || table.back().phase != phase_now_[current_])
-      table.emplace_back().phase = phase_now_[current_];
+    if (table.empty() || !table.back().tasks.empty() || table.back().phase != reading_[current_].phase)
+      table.emplace_back().phase = reading_[current_].phase;
     return table.back();
   }
 
   std::map<std::string, std::size_t, std::less<>> places_;
   std::set<std::string> phases_;  // holds the names that the stretches view
-  std::vector<std::string_view> phase_now_;
+  std::vector<Reading> reading_;
   std::size_t current_ = 0;
 };
 

@@ -36,8 +36,17 @@ TEST(SimulateCores, JoinsRoundsButNotSweeps) {
   EXPECT_THAT(replay_of_one("phase solving\n" + loops), ::testing::HasSubstr("4.000 s   50%    4.000 s   25%"));
   EXPECT_THAT(replay_of_one("phase set-up\nparallel 1000000000\ngroups 2000000000\nparallel 1000000000\n"),
               ::testing::HasSubstr("4.000 s   50%    4.000 s   25%"));
-  // A first task places chunks, which stays serial.
-  EXPECT_THAT(replay_of_one("phase compressing\n" + loops), ::testing::HasSubstr("4.000 s   50%    4.000 s   25%"));
+}
+
+// Each of these rounds has only its first task, which stays serial if it places chunks.
+TEST(SimulateCores, KeepsPlacingSerialInWhicheverPhaseFillsTheFile) {
+  const std::string rounds = "parallel 1000000000\nparallel 1000000000\n";
+  const std::string stage = "phase set-up\nphase compressing\n" + rounds;
+  EXPECT_THAT(replay_of_one(stage + "phase writing\n"),
+              ::testing::HasSubstr("compressing     2.00 s   0.000 s    2.000 s   50%"));
+  const std::string staged = replay_of_one(stage + stage + "phase writing\n" + rounds + "phase writing\n");
+  EXPECT_THAT(staged, ::testing::ContainsRegex("compressing +4.00 s +0.000 s +2.000 s +100%"));
+  EXPECT_THAT(staged, ::testing::HasSubstr("writing         2.00 s   0.000 s    2.000 s   50%"));
 }
 
 TEST(SimulateCores, AddsUpAPhaseThatComesAgain) {
