@@ -160,7 +160,7 @@ INSTANTIATE_TEST_SUITE_P(, SingleTile,
                                            TileCase{"KRNvKBN", black, Squares::packed, 3, black},
                                            TileCase{"KRNvKBN", white, Squares::none, 3, black},
                                            TileCase{"KRRvKBN", white, Squares::packed, 3},
-                                           TileCase{"KBBvKNN", white, Squares::packed, 4, black},
+                                           TileCase{"KNNNvKQ", white, Squares::packed, 3},
                                            TileCase{"KRPvKRN", black, Squares::packed, 3},
                                            TileCase{"KRRNvKBN", white, Squares::packed, 4, black},
                                            TileCase{"KRBNvKRN", black, Squares::packed, 4, black}));

@@ -7,7 +7,9 @@
 #include <set>
 
 #include "../support/tables.h"
+#include "base/units.h"
 #include "builder/solve/stages.h"
+#include "builder/table_builder.h"
 
 namespace ducktb::testing {
 namespace {
@@ -42,8 +44,8 @@ TileId lopsided_tile(const Tiling& tiling, std::mt19937& random) {
 // An entry that a tile scatters is gathered where the layout looks for its position, in any order of like pieces.
 TEST(Slab, PutsEveryKindOfTileWhereTheLayoutLooks) {
   std::mt19937 random(3);
-  for (const char* name : {"KNNNvK", "KRNvKNN", "KNNNvKQ", "KQNNNvK", "KBBvKNN", "KRNvKRN", "KRPvKRP", "KPPvKPP",
-                           "KNNvKNN", "KNNNNvKQ", "KNNNNNvK", "KRBNvKNN"}) {
+  for (const char* name : {"KNNNvK", "KRNvKNN", "KNNNvKQ", "KQNNNvK", "KRNvKRN", "KRPvKRP", "KPPvKPP", "KBBNvKNN",
+                           "KNNNNvKQ", "KNNNNNvK", "KRBNvKNN"}) {
     const Tiling tiling({}, Metric::dtm, Material::parse({}, name));
     const Layout& layout = tiling.layout();
     Values tile;
@@ -82,6 +84,14 @@ TEST(Tiling, HoldsLikePiecesOnce) {
     EXPECT_EQ(tiling.tiles_per_placement(), tiles) << name;
     EXPECT_NEAR(static_cast<double>(tiling.outer().estimated_size()), tiles, tiles / 40.0) << name;
   }
+}
+
+TEST(Tiling, NeedsLittleMemoryForAnyTableOfSixMen) {
+  BuildOptions options;
+  options.threads = 2;
+  options.memory = 1024 * mebibyte;
+  for (const Material& material : matching_materials({}, "K??vK??"))
+    EXPECT_LT(estimate_needs(material.canonical(), options).least_memory, 1024 * mebibyte) << material.name();
 }
 
 // Those of a Berolina pawn change its file.

@@ -59,8 +59,9 @@ double file_bytes_per_entry(const Variant& variant, const Material& material) {
 std::uint64_t journal_bytes_of(const Tiling& tiling) {
   const Layout& layout = tiling.layout();
   const double bytes_per_entry = file_bytes_per_entry(tiling.variant(), layout.material());
+  const double spool = tiling.metric() == Metric::wdl ? 0 : 1;
   if (layout.pawns() > 0)
-    return static_cast<std::uint64_t>(1.7 * bytes_per_entry * static_cast<double>(layout.entries()));
+    return static_cast<std::uint64_t>((spool + 0.7) * bytes_per_entry * static_cast<double>(layout.entries()));
   return static_cast<std::uint64_t>(2.1 * bytes_per_entry * static_cast<double>(tiling.solved_entries()));
 }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "chess/moves.h"
+#include "table/folded_slice.h"
 
 namespace ducktb {
 namespace {
@@ -43,9 +44,10 @@ SolvingOrder::SolvingOrder(const Layout& layout) {
   std::iota(axes.begin(), axes.end(), 0);
   const auto first_king = axes.begin() + layout.pawns();
   const auto first_piece = first_king + 2;
-  // With five men, two like ones are quicker inside a tile.
-  const auto like_pieces = std::count_if(first_piece, axes.end(), is_like);
-  folds_like_pieces = layout.pawns() == 0 && like_pieces >= (all.size() > 5 ? 2 : 3);
+  // With five men, two like ones are quicker inside a tile. Two pairs alone would make a million tiles, mostly links.
+  const std::uint64_t orders = orders_of_like_pieces(layout);
+  const bool two_pairs_alone = orders == 4 && pieces.size() == 4;
+  folds_like_pieces = layout.pawns() == 0 && orders >= (all.size() > 5 ? 2 : 6) && !two_pairs_alone;
   const auto first_unlike = folds_like_pieces ? std::stable_partition(first_piece, axes.end(), is_like) : first_piece;
   const auto unlike = static_cast<int>(axes.end() - first_unlike);
   const bool two_will_do = unlike == 2 && layout.pawns() == 0 && !folds_like_pieces;
@@ -75,7 +77,10 @@ bool Tiling::has_small_batches() const { return outer_.estimated_size() * rows()
 
 std::span<const Color> Tiling::attackers() const {
   static constexpr std::array<Color, 2> both{white, black};
-  return std::span(both).first(layout_.material().side(white) == layout_.material().side(black) ? 1 : 2);
+  // A slab cannot take like pieces that are inner men.
+  const Material& material = layout_.material();
+  return std::span(both).first(material.side(white) == material.side(black) && orders_of_like_pieces(layout_) == 1 ? 1
+                                                                                                                   : 2);
 }
 
 bool Tiling::follows_layout() const {
