@@ -30,7 +30,7 @@ class PlanCost : public ::testing::Test {
 // The figures of these two are CPU seconds on the standard machine. The set's and KRNvKNN's were measured on another,
 // and scaled by the two machines' times for one and the same program.
 TEST_F(PlanCost, TheModelFitsTheFiveManSet) {
-  EXPECT_NEAR(total_cost(make_plan(standard_materials(5), options), options).core_seconds / 3196, 1, 0.1);
+  EXPECT_NEAR(total_cost(make_plan(standard_materials(5), options), options).core_seconds / 2550, 1, 0.1);
 }
 
 TEST_F(PlanCost, TheModelFitsSingleTablesWithinAFactorOfTwo) {

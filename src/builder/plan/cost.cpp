@@ -21,9 +21,8 @@ struct PhaseNanoseconds {
   double compressing;
 };
 
-// For an entry of a five-man Duck table, by its pawns. They are the means over all 110 such tables, on Zen 5.
-constexpr std::array<PhaseNanoseconds, 4> five_man_nanoseconds{
-    {{2, 45, 13}, {11, 38, 11}, {40, 50, 11}, {60, 120, 26}}};
+// For an entry of a five-man Duck table, by its pawns. They are fitted to all 110 such tables, scaled to Zen 5.
+constexpr std::array<PhaseNanoseconds, 4> five_man_nanoseconds{{{2, 38, 10}, {9, 30, 9}, {55, 40, 10}, {83, 75, 23}}};
 constexpr PhaseNanoseconds orthodox_part{0.45, 0.27, 0.42};
 // By men. Seven are extrapolated.
 constexpr std::array<double, max_table_men + 1> passes_growth{0, 0, 0.7, 0.7, 0.7, 1, 1.6, 2.4};
