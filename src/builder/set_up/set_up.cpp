@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "builder/set_up/promotions.h"
 #include "builder/set_up/successor_reader.h"
 #include "builder/set_up/successor_tracks.h"
 
@@ -83,16 +84,15 @@ struct Exit {
   SuccessorRuns successors;
 };
 
-std::vector<Exit> list_exits(const Tiling& tiling, SuccessorChunks& chunks, const TileShape& shape, const Link& link) {
+std::vector<Exit> list_exits(const Tiling& tiling, SuccessorChunks& chunks, const TileShape& shape, const Link& link,
+                             std::span<const std::string> promotions) {
   std::vector<int> victims;
   if (!link.move.needs_inner_victim) victims.push_back(link.outer_victim);
   for (int man = shape.outer(); link.move.needs_inner_victim && man < shape.size; ++man)
     if (shape.men[man].color != shape.to_move) victims.push_back(man);
 
   const Man mover = shape.men[link.move.man];
-  const std::string_view kinds =
-      link.promotes ? tiling.variant().promotions(mover.kind, tiling.layout().material().kings(mover.color))
-                    : std::string_view(&mover.kind, 1);
+  const std::string_view kinds = link.promotes ? promotions[link.move.man] : std::string_view(&mover.kind, 1);
   std::vector<Exit> exits;
   exits.reserve(victims.size());
   for (const int victim : victims) {
@@ -131,6 +131,9 @@ SetUp::SetUp(const Tiling& tiling, const Stages& stages, std::uint32_t stage, Su
       successors_(successors),
       journal_(journal),
       tile_jobs_(placements_.size() * tiling.tiles_per_placement()) {
+  const Layout& layout = tiling.layout();
+  for (const Axis pawn : layout.axes().first(layout.pawns()))
+    promotions_.push_back(promotions_that_count(tiling.variant(), layout.material(), pawn.color, pawn.kind));
   list_promoting_tiles();
 }
 
@@ -212,7 +215,7 @@ void SetUp::record_exits(TileId id, bool promotions) const {
     tiling_.list_links(id, shape, links);
     for (const Link& link : links) {
       if (link.kind != Link::Kind::exit || link.promotes != promotions) continue;
-      std::vector<Exit> exits = list_exits(tiling_, successors_, shape, link);
+      std::vector<Exit> exits = list_exits(tiling_, successors_, shape, link, promotions_);
       SuccessorTracks& tracks = SuccessorTracks::fresh();
       for (int row = 0; row < shape.rows() && !exits.empty(); ++row) {
         for (Exit& exit : exits)

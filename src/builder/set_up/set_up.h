@@ -29,6 +29,7 @@ class SetUp {
   SuccessorChunks& successors_;
   Journal& journal_;
   std::uint64_t tile_jobs_;
+  std::vector<std::string> promotions_;  // by pawn
   std::vector<TileId> promoting_tiles_;
 };
 
