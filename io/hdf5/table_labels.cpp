@@ -66,8 +66,7 @@ class Labeller {
 
   std::string add_axis(int axis) {
     const Axis man = layout_.axes()[axis];
-    const auto before = std::ranges::count_if(
-        layout_.axes().first(axis), [&](Axis other) { return other.kind == man.kind && other.color == man.color; });
+    const auto before = std::ranges::count(layout_.axes().first(axis), man);
     std::string name = {man.color == white ? 'w' : 'b', man.kind};
     if (before > 0) name += std::to_string(before + 1);
     const Square first = is_pawn(man.kind) ? 8 : 0;

@@ -48,7 +48,7 @@ Scenery::Scenery(const Variant& variant, const Layout& layout)
     : variant_(variant), layout_(layout), last_axis_(layout.material().men() - 1) {
   const std::span<const Axis> axes = layout.axes();
   for (int axis = layout.pawns() + 3; axis <= last_axis_; ++axis)
-    if (axes[axis].kind == axes[axis - 1].kind && axes[axis].color == axes[axis - 1].color) like_axes_ |= bit(axis);
+    if (axes[axis] == axes[axis - 1]) like_axes_ |= bit(axis);
 }
 
 Bitboard Scenery::positions_in(const Position& men) const {

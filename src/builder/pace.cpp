@@ -8,28 +8,23 @@
 #include "builder/output/packing.h"
 
 namespace ducktb {
-namespace {
-
-bool packs_afterwards(const Material& material, const BuildOptions& options) {
-  return leaves_packed(options) && !packs_straight(material, options);
-}
-
-}  // namespace
 
 // The weights are from measured builds of five men.
-double fraction_at(const Material& material, const BuildOptions& options, Phase phase, double part) {
-  const std::array<double, 4> weights{material.pawns() == 0   ? 3.0
-                                      : material.pawns() == 1 ? 18.0
-                                                              : 55.0,
-                                      70, options.compression == Compression::best ? 1000.0 : 21.0,
-                                      packs_afterwards(material, options) ? 90.0 : 1.0};
+PhaseShares::PhaseShares(const Material& material, const BuildOptions& options)
+    : packs_afterwards_(leaves_packed(options) && !packs_straight(material, options)),
+      weights_{material.pawns() == 0   ? 3.0
+               : material.pawns() == 1 ? 18.0
+                                       : 55.0,
+               70, options.compression == Compression::best ? 1000.0 : 21.0, packs_afterwards_ ? 90.0 : 1.0} {}
+
+double PhaseShares::fraction_at(Phase phase, double part) const {
   const auto number = static_cast<std::size_t>(phase);
-  return std::accumulate(weights.begin(), weights.begin() + number, weights[number] * part) /
-         std::accumulate(weights.begin(), weights.end(), 0.0);
+  return std::accumulate(weights_.begin(), weights_.begin() + number, weights_[number] * part) /
+         std::accumulate(weights_.begin(), weights_.end(), 0.0);
 }
 
 Pace::Pace(const Material& material, const BuildOptions& options, SavedWork& work, Tasks& tasks)
-    : material_(material), options_(options), work_(work), tasks_(tasks) {
+    : material_(material), options_(options), shares_(material, options), work_(work), tasks_(tasks) {
   tasks_.begin_phase(title_of(work.milestone.phase));
 }
 
@@ -83,11 +78,11 @@ void Pace::run_jobs(const Deal& deal, const std::function<void(std::uint64_t)>& 
 
 void Pace::report(std::uint64_t done, std::uint64_t total, double phase_fraction, std::uint64_t changes) {
   Milestone& milestone = work_.milestone;
-  double fraction = fraction_at(material_, options_, milestone.phase, phase_fraction);
-  const double before_writing = fraction_at(material_, options_, Phase::writing, 0);
+  double fraction = shares_.fraction_at(milestone.phase, phase_fraction);
+  const double before_writing = shares_.fraction_at(Phase::writing, 0);
   if (milestone.phase != Phase::writing)
     fraction = covered_.first * before_writing + (covered_.second - covered_.first) * fraction;
-  else if (packs_afterwards(material_, options_))  // which takes nearly all of this phase, after it
+  else if (shares_.packs_afterwards())  // which takes nearly all of this phase, after it
     fraction = before_writing;
   milestone.fraction = std::max(milestone.fraction, fraction);
   options_.observer->on_progress(

@@ -4,8 +4,19 @@
 
 namespace ducktb {
 
-// How much of a table's time has passed when a phase is so far on.
-double fraction_at(const Material& material, const BuildOptions& options, Phase phase, double part);
+// How a table's time is shared among its phases.
+class PhaseShares {
+ public:
+  PhaseShares(const Material& material, const BuildOptions& options);
+
+  // How much of it has passed when a phase is so far on.
+  double fraction_at(Phase phase, double part) const;
+  bool packs_afterwards() const { return packs_afterwards_; }
+
+ private:
+  bool packs_afterwards_;
+  std::array<double, 4> weights_;
+};
 
 // When one table's build reports, saves its work, or stops. The ranks call all that is not const together.
 class Pace {
@@ -40,6 +51,7 @@ class Pace {
 
   Material material_;
   const BuildOptions& options_;
+  PhaseShares shares_;
   SavedWork& work_;
   Tasks& tasks_;
   std::pair<double, double> covered_{0, 1};

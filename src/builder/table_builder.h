@@ -4,9 +4,13 @@
 
 namespace ducktb {
 
-// What one table needs, in bytes. The memory is for each rank, the program's own included.
+// What one table is and needs. Sizes are in bytes, and the memory is for each rank, the program's own included.
 struct Needs {
   std::uint64_t entries = 0;
+  std::uint64_t solved_entries = 0;  // without those that like pieces or alike sides repeat
+  std::uint64_t orders = 1;          // of its like pieces
+  bool folds_like_pieces = false;
+  bool packs_straight = false;
   std::uint64_t memory = 0;         // to build it without paging
   std::uint64_t least_memory = 0;   // to build it at all
   std::uint64_t common_memory = 0;  // the part of both that tables side by side have in common: program and threads

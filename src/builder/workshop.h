@@ -25,14 +25,22 @@ struct Workshop {
     if (must_stop()) throw Interrupted();
   }
 
-  // A rank among others focuses on the keys that list_keys(job, keys) adds for its jobs.
+  // A rank among others focuses on the keys that list_keys(keys) adds.
   template <class ListKeys>
-  void focus_on_own(const Deal& deal, ListKeys list_keys) const {
+  void focus(ListKeys list_keys) const {
     if (team.size() == 1) return;
     std::vector<Journal::Key> keys;
-    for (std::uint64_t job = 0; job < deal.jobs; ++job)
-      if (deal.owns(job)) list_keys(job, keys);
+    list_keys(keys);
     journal.focus(std::move(keys));
+  }
+
+  // Or on those that list_keys(job, keys) adds for its jobs.
+  template <class ListKeys>
+  void focus_on_own(const Deal& deal, ListKeys list_keys) const {
+    focus([&](auto& keys) {
+      for (std::uint64_t job = 0; job < deal.jobs; ++job)
+        if (deal.owns(job)) list_keys(job, keys);
+    });
   }
 };
 

@@ -5,8 +5,7 @@
 
 namespace ducktb {
 
-// Puts the Duck into each side's longest_win_fen, on a square with which the win is that long.
-void add_ducks_to_longest_wins(Statistics& statistics, const Variant& variant, Metric metric,
-                               const EntrySource& tables);
+// Puts the Duck into longest_win_fen, if there is one, on a square with which the win is that long.
+void add_duck_to_longest_win(SideStatistics& side, const Variant& variant, Metric metric, const EntrySource& tables);
 
 }  // namespace ducktb

@@ -20,8 +20,7 @@ constexpr auto ways_to_place = [] {
 FoldedSlice::FoldedSlice(const Layout& layout) : pieces_(layout.pieces()) {
   const std::span<const Axis> pieces = layout.axes().last(layout.pieces());
   for (int piece = 0; piece < layout.pieces(); ++piece) {
-    if (piece == 0 || pieces[piece].kind != pieces[piece - 1].kind || pieces[piece].color != pieces[piece - 1].color)
-      digits_.push_back({piece});
+    if (piece == 0 || pieces[piece] != pieces[piece - 1]) digits_.push_back({piece});
     ++digits_.back().pieces;
   }
   for (const bool like : {false, true}) {

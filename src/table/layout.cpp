@@ -25,8 +25,7 @@ std::shared_ptr<const Part> shared_part(const Key& key, const Arguments&... argu
 std::vector<int> runs_of(std::span<const Axis> axes) {
   std::vector<int> runs;
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-    const bool like = axis > 0 && axes[axis].kind == axes[axis - 1].kind && axes[axis].color == axes[axis - 1].color;
-    if (!like) runs.push_back(0);
+    if (axis == 0 || axes[axis] != axes[axis - 1]) runs.push_back(0);
     ++runs.back();
   }
   return runs;

@@ -16,6 +16,7 @@ using Index = std::uint64_t;
 struct Axis {
   char kind;
   Color color;
+  bool operator==(const Axis&) const = default;
 };
 
 // A pair of king squares, and how many pairs of the whole board it stands for.

@@ -95,7 +95,8 @@ void Census::Side::add(Index first, std::span<const std::uint16_t> score, std::s
   add_histogram(score, std::max(part.longest_win_code, part.longest_loss_code), weight, scores);
 }
 
-void Census::add(const Layout& layout, Index first, const Values& values, std::size_t offset, std::size_t entries) {
+void Census::add(const Layout& layout, Index first, const Values& values, std::size_t offset, std::size_t entries,
+                 std::uint64_t times) {
   // Only tables without pawns weigh their king pairs differently.
   const Index run = layout.pawns() > 0 ? layout.chunk_entries() : layout.entries_per_pair();
   for (std::size_t done = 0; done < entries;) {
@@ -103,7 +104,7 @@ void Census::add(const Layout& layout, Index first, const Values& values, std::s
     const std::size_t length = std::min<Index>(entries - done, run - index % run);
     const Layout::Cell cell = layout.cell_of(index);
     sides_[cell.to_move].add(index, {&values.score[offset + done], length}, {&values.second[offset + done], length},
-                             layout.weight(cell));
+                             layout.weight(cell) * times);
     done += length;
   }
 }

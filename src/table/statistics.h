@@ -31,8 +31,10 @@ using Statistics = std::array<SideStatistics, 2>;  // by side to move
 // Adds up a table's statistics. Parts may be counted apart, in any order, and joined.
 class Census {
  public:
-  // Counts `entries` values, from `offset` on, that belong at `first` and after. They lie within one chunk.
-  void add(const Layout& layout, Index first, const Values& values, std::size_t offset, std::size_t entries);
+  // Counts `entries` values, from `offset` on, that belong at `first` and after. They lie within one chunk, and
+  // each counts so many `times`.
+  void add(const Layout& layout, Index first, const Values& values, std::size_t offset, std::size_t entries,
+           std::uint64_t times = 1);
   void join(const Census& other);
   // The FENs have no Duck yet, since its square takes a merge to find.
   Statistics finish(const Layout& layout, Rules rules) const;

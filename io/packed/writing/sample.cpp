@@ -52,10 +52,14 @@ void compare_row(std::span<const Entry> entries, std::size_t row, Bitboard lanes
 
 }  // namespace
 
+bool trains_on_few_cells(const Layout& layout) {
+  return layout.pieces() >= 3 && (layout.material().men() >= 7 || orders_of_like_pieces(layout) >= 6);
+}
+
 std::vector<Layout::Cell> sampled_cells(const Layout& layout, Color to_move) {
   constexpr std::size_t most_cells = 8;
   std::vector<Layout::Cell> cells;
-  if (layout.pieces() < 3 || (layout.material().men() < 7 && orders_of_like_pieces(layout) < 6)) return cells;
+  if (!trains_on_few_cells(layout)) return cells;
   const Index pairs = layout.pairs().size();
   for (std::uint64_t tried = 1; cells.size() < most_cells; ++tried) {
     const Index place = scaled(tried * golden_ratio, layout.placements().size() * pairs);

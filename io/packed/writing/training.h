@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -12,9 +13,10 @@ namespace ducktb::packed {
 
 using ChunkReader = std::function<std::shared_ptr<const Chunk>(Index chunk)>;
 
-// The only king pairs that Training reads of a table with three like pieces or seven men, so that a solver can have
-// them at hand. There are eight, the same for both sides. For other tables, and those with fewer than three pieces,
-// there are none, and it reads all over.
+// With three like pieces, or three pieces among seven men, Training reads only a few king pairs, so that a solver can
+// have them at hand. It reads other tables all over.
+bool trains_on_few_cells(const Layout& layout);
+// Those eight, the same for both sides, or else none.
 std::vector<Layout::Cell> sampled_cells(const Layout& layout, Color to_move);
 
 // Fits a model to one side of a table, on a sample that depends on the layout alone. It heeds only the entries in which
@@ -33,5 +35,8 @@ class Training {
   class State;
   std::unique_ptr<State> state_;
 };
+
+// The side to store, by what try_out() gave for each.
+inline Color cheaper_side(const std::array<double, 2>& bits) { return bits[black] < bits[white] ? black : white; }
 
 }  // namespace ducktb::packed

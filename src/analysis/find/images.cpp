@@ -27,8 +27,7 @@ Images::Images(const Layout& layout, const Query& query)
   const std::span<const Axis> axes = layout.axes();
   for (int first = 0; first < std::ssize(axes); ++first)
     for (int second = first + 1; second < std::ssize(axes); ++second)
-      if (axes[first].kind == axes[second].kind && axes[first].color == axes[second].color)
-        like_axes_.emplace_back(first, second);
+      if (axes[first] == axes[second]) like_axes_.emplace_back(first, second);
 
   for (const ManOnSquares& man : query.men) {
     Demand& demand = demands_.emplace_back();

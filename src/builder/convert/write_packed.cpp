@@ -27,7 +27,7 @@ class Packing {
     std::array trainings = {packed::Training(scenery_, white, read_), packed::Training(scenery_, black, read_)};
     std::array<double, 2> bits{};
     parallel_for(2, [&](std::size_t side) { bits[side] = trainings[side].try_out(); });
-    const Color stored = bits[black] < bits[white] ? black : white;
+    const Color stored = packed::cheaper_side(bits);
 
     // Training takes one thread, and the others meanwhile begin the proof.
     packed::Model model;

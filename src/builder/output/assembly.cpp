@@ -93,11 +93,7 @@ Index Assembly::end_of_slab(Index first_pair) const {
 }
 
 void Assembly::share(Slab& slab, const std::function<bool()>& must_stop) const {
-  if (workshop_.team.size() > 1) {
-    std::vector<Journal::Key> keys;
-    add_keys(slab, keys);
-    workshop_.journal.focus(std::move(keys));
-  }
+  workshop_.focus([&](auto& keys) { add_keys(slab, keys); });
   for (const bool swapped : colourings_) {
     const std::vector<TileId> tiles = slab.sources(swapped);
     // Neighbours write to the same cache lines.
@@ -110,13 +106,12 @@ void Assembly::share(Slab& slab, const std::function<bool()>& must_stop) const {
 void Assembly::hold(Color to_move, const std::vector<Index>& pairs, const std::function<bool()>& must_stop) {
   shared_groups_ = {};
   if (shares_slab(tiling_)) return share(shared_.emplace(tiling_, to_move, 0, pairs), must_stop);
-  if (workshop_.team.size() == 1) return;
   const Layout& layout = tiling_.layout();
-  std::vector<Journal::Key> keys;
-  for (const Index pair : pairs)
-    for (Index at = 0; at < layout.entries_per_pair(); at += groups_.most_entries())
-      list_keys((layout.first_of(to_move, 0, pair) + at) / groups_.most_entries(), keys);
-  workshop_.journal.focus(std::move(keys));
+  workshop_.focus([&](auto& keys) {
+    for (const Index pair : pairs)
+      for (Index at = 0; at < layout.entries_per_pair(); at += groups_.most_entries())
+        list_keys((layout.first_of(to_move, 0, pair) + at) / groups_.most_entries(), keys);
+  });
 }
 
 std::uint64_t Assembly::prepare(std::uint64_t group) {

@@ -69,11 +69,9 @@ void FileFiller::open_file(const Opener& open) {
 
 bool FileFiller::take_up_file(const Opener& open) {
   output_ = open(Remains::take_up);
-  if (workshop_.team.size() > 1) {
-    std::vector<Journal::Key> keys(work_.milestone.done);
-    for (std::uint64_t group = 0; group < keys.size(); ++group) keys[group] = receipt_key(group);
-    workshop_.journal.focus(std::move(keys));
-  }
+  workshop_.focus([&](auto& keys) {
+    for (std::uint64_t group = 0; group < work_.milestone.done; ++group) keys.push_back(receipt_key(group));
+  });
   std::atomic<bool> whole = true;
   for (std::uint64_t group = 0; group < work_.milestone.done && whole && !pace_.must_stop();) {
     std::vector<std::pair<Bytes, TableOutput::Places>> placed;

@@ -35,7 +35,7 @@ bool is_sound_copy(const std::filesystem::path& packed, const TableFile& dense) 
 
 bool packs_straight(const Material& material, const BuildOptions& options) {
   return leaves_packed(options) && options.kernel == Kernel::rows && material.pawns() == 0 &&
-         !packed::sampled_cells(Layout(options.variant, material), white).empty();
+         packed::trains_on_few_cells(Layout(options.variant, material));
 }
 
 bool has_dense_file(const Material& material, const BuildOptions& options) {
@@ -56,12 +56,13 @@ std::uint64_t pack_beside_dense(const Material& material, const BuildOptions& op
       cache_to_rewrite(Tablebase({options.dir}, options.variant, options.metric, 0), material, TableKind::packed);
   const Tablebase tables({options.dir}, options.variant, options.metric, std::min(memory / 3, most_cache));
   const TableFile& table = tables.table(material);
+  const PhaseShares shares(material, options);
   if (table.kind() == TableKind::dense && !is_sound_copy(packed, table))
     write_packed(tables, table, packed, [&](double part) {
       if (options.is_signalled() || (heeds_deadline && options.is_past_deadline()))
         throw Stopped(fmt::format(
             "stopped while packing {}; its dense file is kept, and the same command goes on from it", material.name()));
-      const double fraction = fraction_at(material, options, Phase::writing, part);
+      const double fraction = shares.fraction_at(Phase::writing, part);
       options.observer->on_progress(material,
                                     {Phase::writing, 0, static_cast<std::uint64_t>(part * 100), 100, 0, fraction});
     });

@@ -64,10 +64,7 @@ class StraightPacking::Output final : public TableOutput {
       packing_.assembly_.hold(~side, pairs_after(packing_.layout_, longest), [] { return false; });
       const UnfinishedTable table(
           info, [this](Index number) { return packing_.assembly_.chunk(number); }, smaller_tables);
-      Statistics one_side;
-      one_side[side] = statistics[side];
-      add_ducks_to_longest_wins(one_side, info.variant, info.metric, table);
-      statistics[side] = one_side[side];
+      add_duck_to_longest_win(statistics[side], info.variant, info.metric, table);
     }
     info.statistics = statistics;
     writer_.commit(info, checksums_);
@@ -87,7 +84,7 @@ StraightPacking::StraightPacking(const ChunkGroups& groups, Assembly& assembly, 
       assembly_(assembly),
       workshop_(workshop),
       scenery_(groups.info().variant, layout_) {
-  if (workshop.team.size() > 1) workshop.journal.focus({model_key});
+  workshop.focus([](auto& keys) { keys = {model_key}; });
   Bytes saved = workshop.journal.read(model_key);
   if (saved.empty()) {
     saved = train(pace);
@@ -119,7 +116,7 @@ Bytes StraightPacking::train(Pace& pace) {
       hold_sample(side);
       bits[side] = trainings[side].try_out();
     }
-    const Color stored = bits[black] < bits[white] ? black : white;
+    const Color stored = packed::cheaper_side(bits);
     if (stored == white) hold_sample(white);
     saved = trainings[stored].finish().serialize();
     saved.push_back(stored);
@@ -136,7 +133,7 @@ std::unique_ptr<TableOutput> StraightPacking::open(const std::filesystem::path& 
 // A group has all squares of the last three pieces, and at most two come before them.
 std::uint64_t StraightPacking::original_of(std::uint64_t group) const {
   const std::span<const Axis> pieces = layout_.axes().last(layout_.pieces());
-  if (pieces.size() < 5 || pieces[0].kind != pieces[1].kind || pieces[0].color != pieces[1].color) return group;
+  if (pieces.size() < 5 || pieces[0] != pieces[1]) return group;
   return std::min(group, group / 4096 * 4096 + group % 64 * 64 + group / 64 % 64);
 }
 
@@ -168,7 +165,7 @@ EncodedGroup StraightPacking::encode(std::uint64_t group) const {
 // Each entry in which like pieces rise counts for all their orders. It spoils the others.
 Census StraightPacking::count_rising(Index first, Values& values) const {
   constexpr Index block = Index{64} * block_rows;
-  Census once;
+  Census census;
   for (Index offset = 0; offset < values.score.size(); offset += block) {
     if (!scenery_.has_rising(first + offset, block)) continue;
     for (Index row = offset; row < offset + block; row += 64) {
@@ -176,11 +173,9 @@ Census StraightPacking::count_rising(Index first, Values& values) const {
       std::fill_n(&values.score[row], falling, code::draw);
       std::fill_n(&values.second[row], falling, code::draw);
     }
-    once.add(layout_, first + offset, values, offset, block);
+    census.add(layout_, first + offset, values, offset, block, orders_of_like_pieces(layout_));
   }
-  Census all;
-  for (std::uint64_t order = 0; order < orders_of_like_pieces(layout_); ++order) all.join(once);
-  return all;
+  return census;
 }
 
 }  // namespace ducktb

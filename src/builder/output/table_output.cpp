@@ -44,11 +44,9 @@ class DenseOutput final : public TableOutput {
   void keep() override { writer_.keep(); }
 
   Statistics commit(Statistics statistics, const EntrySource& smaller_tables) override {
-    if (info_.variant.has_duck())
-      add_ducks_to_longest_wins(
-          statistics, info_.variant, info_.metric,
-          UnfinishedTable(
-              info_, [this](Index number) { return writer_.read_chunk(number); }, smaller_tables));
+    const UnfinishedTable table(
+        info_, [this](Index number) { return writer_.read_chunk(number); }, smaller_tables);
+    for (SideStatistics& side : statistics) add_duck_to_longest_win(side, info_.variant, info_.metric, table);
     writer_.set_statistics(statistics);
     writer_.commit();
     return statistics;

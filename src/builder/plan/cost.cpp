@@ -7,10 +7,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "builder/output/packing.h"
 #include "builder/sharing.h"
-#include "builder/solve/tiling.h"
-#include "table/folded_slice.h"
 
 namespace ducktb {
 namespace {
@@ -51,21 +48,19 @@ double stubbornness(const Material& material) {
   return rout ? 0.8 : drawn ? 0.75 : 1.3;
 }
 
-double nanoseconds_an_entry(const Tiling& tiling, const BuildOptions& options) {
-  const Material& material = tiling.layout().material();
+double nanoseconds_an_entry(const Material& material, const Needs& needs, const BuildOptions& options) {
   const bool duck = options.variant.has_duck();
   if (options.kernel == Kernel::reference) return duck ? 12'000 : 6'000;
   PhaseNanoseconds time = five_man_nanoseconds[std::min(material.pawns(), 3)];
   time.passes *= passes_growth[material.men()] * stubbornness(material);
-  time.passes *=
-      std::min(1.0, static_cast<double>(tiling.solved_entries()) / static_cast<double>(tiling.layout().entries()) *
-                        (tiling.order().folds_like_pieces ? folded_passes : 1));
+  time.passes *= std::min(1.0, static_cast<double>(needs.solved_entries) / static_cast<double>(needs.entries) *
+                                   (needs.folds_like_pieces ? folded_passes : 1));
   if (options.metric != Metric::dtm) time.passes *= shallow_metric_part;
   if (!duck)
     time = {time.set_up * orthodox_part.set_up, time.passes * orthodox_part.passes,
             time.compressing * orthodox_part.compressing};
   if (options.metric != Metric::wdl && options.compression == Compression::best) time.compressing = duck ? 340 : 120;
-  if (packs_straight(material, options)) time = {time.set_up / 8, time.passes, time.compressing / 8};
+  if (needs.packs_straight) time = {time.set_up / 8, time.passes, time.compressing / 8};
   return time.set_up + time.passes + time.compressing;
 }
 
@@ -76,11 +71,12 @@ double packing_seconds(double entries, const BuildOptions& options) {
 }
 
 // The table's needs give the size of a dense file of depth to mate, compressed fast.
-double file_bytes_of(const Needs& needs, double orders, const BuildOptions& options) {
+double file_bytes_of(const Needs& needs, const BuildOptions& options) {
   const bool duck = options.variant.has_duck();
   if (options.metric == Metric::wdl) return (5 << 10) + static_cast<double>(needs.entries) * (duck ? 0.22 : 0.14) / 8;
   const double dense = static_cast<double>(needs.file) * (options.metric == Metric::dtm ? 1 : shallow_metric_part);
-  if (options.compression == Compression::packed) return dense * (duck ? 0.2 : 0.17) / orders;
+  if (options.compression == Compression::packed)
+    return dense * (duck ? 0.2 : 0.17) / static_cast<double>(needs.orders);
   return options.compression == Compression::best ? dense * 0.8 : dense;
 }
 
@@ -91,14 +87,14 @@ int ranks_in(const BuildOptions& options) { return options.team != nullptr ? opt
 Cost table_cost(const PlannedTable& table, const BuildOptions& options, double slowness) {
   const auto entries = static_cast<double>(table.needs.entries);
   const double fixed = options.variant.has_duck() ? duck_fixed_seconds : orthodox_fixed_seconds;
-  const Tiling tiling(options.variant, options.metric, table.material);
-  const auto orders = static_cast<double>(orders_of_like_pieces(tiling.layout()));
-  const double solving = table.found.unpacked ? 0 : entries * nanoseconds_an_entry(tiling, options) * 1e-9;
+  const auto orders = static_cast<double>(table.needs.orders);
+  const double solving =
+      table.found.unpacked ? 0 : entries * nanoseconds_an_entry(table.material, table.needs, options) * 1e-9;
   const double core_seconds = slowness * (fixed + solving + packing_seconds(entries / orders, options));
   // Amdahl's law, fitted to replays of traced builds: five men gain at most 240 times, and six 1,900 times.
   const double serial_part = std::min(1.0, 64 / std::sqrt(entries));
   const double cores = options.threads * ranks_in(options);
-  return {static_cast<std::uint64_t>(file_bytes_of(table.needs, orders, options)), core_seconds,
+  return {static_cast<std::uint64_t>(file_bytes_of(table.needs, options)), core_seconds,
           core_seconds * (serial_part + (1 - serial_part) / cores)};
 }
 

@@ -149,6 +149,10 @@ Needs estimate_needs(const Material& material, const BuildOptions& options) {
   const MemoryPlan plan(tiling, options, options.memory);
   Needs needs;
   needs.entries = tiling.layout().entries();
+  needs.solved_entries = tiling.solved_entries();
+  needs.orders = orders_of_like_pieces(tiling.layout());
+  needs.folds_like_pieces = tiling.order().folds_like_pieces;
+  needs.packs_straight = packs_straight(material, options);
   const auto entries = static_cast<double>(needs.entries);
   needs.memory = plan.without_paging();
   needs.least_memory = plan.least();

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "base/units.h"
-#include "builder/output/packing.h"
 #include "builder/plan/cost.h"
 #include "builder/sharing.h"
 #include "io/table_paths.h"
@@ -100,7 +99,7 @@ std::uint64_t peak_file_bytes(const Plan& plan, const BuildOptions& options) {
   dense.compression = Compression::fast;
   std::uint64_t largest = 0;
   for (const PlannedTable& table : plan)
-    if (!table.finished() && !packs_straight(table.material, options))
+    if (!table.finished() && !table.needs.packs_straight)
       largest = std::max(largest, table_cost(table, dense).file_bytes);
   return files + largest;
 }

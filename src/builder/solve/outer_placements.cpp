@@ -13,8 +13,7 @@ OuterPlacements::OuterPlacements(const Layout& layout, std::span<const Axis> men
   static_assert(6 * (max_table_men - 2) <= std::numeric_limits<Digits>::digits);
   estimated_size_ = kings == 2 ? layout.pairs().size() : kings == 1 ? 64 : 1;
   for (int man = kings, like = 0; man < men_; ++man) {
-    follows_like_[man] =
-        folds_like_pieces && man > kings && men[man].kind == men[man - 1].kind && men[man].color == men[man - 1].color;
+    follows_like_[man] = folds_like_pieces && man > kings && men[man] == men[man - 1];
     like = follows_like_[man] ? like + 1 : 0;
     estimated_size_ = estimated_size_ * (64 - like) / (like + 1);
   }

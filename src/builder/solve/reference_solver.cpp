@@ -20,9 +20,7 @@ std::vector<AxisOrder> like_men_orders(std::span<const Axis> axes) {
   std::vector<AxisOrder> orders;
   AxisOrder order{};
   std::iota(order.begin(), order.end(), 0);
-  const auto like = [&](Axis axis, int other) {
-    return axis.kind == axes[other].kind && axis.color == axes[other].color;
-  };
+  const auto like = [&](Axis axis, int other) { return axis == axes[other]; };
   const auto used = std::span(order).first(axes.size());
   for (bool more = true; more; more = std::ranges::next_permutation(used).found)
     if (std::ranges::equal(axes, used, like)) orders.push_back(order);

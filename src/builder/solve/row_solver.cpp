@@ -37,7 +37,7 @@ class BatchSolver {
         last_ply_(counts_fifty_moves(tiling.metric()) ? fifty_move_plies : no_ply),
         batch_(tiling, placements, budget, workshop),
         sweeps_(batch_, workshop.tasks, tiling.rows() == most_tile_rows) {
-    if (workshop.team.size() > 1) workshop.journal.focus(batch_.keys());
+    workshop.focus([&](auto& keys) { keys = batch_.keys(); });
   }
 
   // Finds the attacker's wins, and so the other side's losses.

@@ -36,10 +36,7 @@ std::uint8_t inner_men_of(const TileShape& shape, Color color) {
 SolvingOrder::SolvingOrder(const Layout& layout) {
   const std::span<const Axis> all = layout.axes();
   const std::span<const Axis> pieces = all.last(layout.pieces());
-  const auto is_like = [&](int axis) {
-    return std::ranges::count_if(
-               pieces, [&](Axis other) { return other.kind == all[axis].kind && other.color == all[axis].color; }) > 1;
-  };
+  const auto is_like = [&](int axis) { return std::ranges::count(pieces, all[axis]) > 1; };
   axes.resize(all.size());
   std::iota(axes.begin(), axes.end(), 0);
   const auto first_king = axes.begin() + layout.pawns();

@@ -30,7 +30,7 @@ TableStatus status_of(const Material& material, const BuildOptions& options) {
   status.material = material;
   if (found.state == Finding::State::finished && !(locked && note)) {
     status.state = found.unpacked ? State::unpacked : State::finished;
-    status.fraction = found.unpacked ? fraction_at(material, options, Phase::writing, 0) : 1;
+    status.fraction = found.unpacked ? PhaseShares(material, options).fraction_at(Phase::writing, 0) : 1;
   } else if (locked) {
     status.state = State::running;
     status.fraction = note ? note->fraction : saved.value_or(0);
