@@ -41,10 +41,10 @@ class Interview {
     for (lane_ = 0; lane_ < 64; ++lane_, ++cell) {
       if (contains(coded, lane_)) {
         place(last_, lane_);
-        *cell = find_cell(Neighbours(cell, offsets_), truths[lane_]);
+        cell->assign(find_cell(Neighbours(cell, offsets_), truths[lane_]));
       } else {
         const Cell& nearest = cell[offsets_[0]];
-        *cell = {nearest.score, nearest.second, nearest.square, Cell::not_coded};
+        cell->assign({nearest.score, nearest.second, nearest.square, Cell::not_coded});
       }
     }
   }

@@ -9,6 +9,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "table/score.h"
@@ -60,10 +61,16 @@ class Field {
 
   Lanes lanes() const { return lanes_; }
   Value operator[](int neighbour) const { return std::bit_cast<Value>(std::int16_t{lanes_[neighbour]}); }
-  Mask equal(Value value) const { return mask_of(lanes_ == std::bit_cast<std::int16_t>(value)); }
-  Mask above(Value value) const { return mask_of(lanes_ > std::bit_cast<std::int16_t>(value)); }
+  Mask equal(Value value) const { return mask_of(lanes_ == in_all_lanes(value)); }
+  Mask above(Value value) const { return mask_of(lanes_ > in_all_lanes(value)); }
 
  private:
+  // By way of 32 bits, since GCC would spill two bytes and load four, which stalls.
+  static Lanes in_all_lanes(Value value) {
+    using Pairs = std::uint32_t __attribute__((vector_size(16)));
+    return std::bit_cast<Lanes>(Pairs{} + std::bit_cast<std::uint16_t>(value) * 0x10001U);
+  }
+
   Lanes lanes_{};
 };
 
@@ -75,6 +82,14 @@ struct Cell {
   Score second;
   std::int16_t square = no_square;
   std::int16_t attacked = not_coded;
+
+  // In one store, from which the next entry's load can be served at once.
+  void assign(Cell other) {
+    const auto bits = [](auto field) { return std::uint64_t{std::bit_cast<std::uint16_t>(field)}; };
+    const std::uint64_t word =
+        bits(other.score) | bits(other.second) << 16 | bits(other.square) << 32 | bits(other.attacked) << 48;
+    std::memcpy(static_cast<void*>(this), &word, sizeof word);
+  }
 };
 
 // The cells of a block's first entries, behind as many blank ones as a neighbour may be away.
