@@ -1,5 +1,6 @@
 #include "io/packed/assembly.h"
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 
@@ -9,17 +10,42 @@
 namespace ducktb::packed {
 namespace {
 
+// Evenly spaced entries.
+struct Stretch {
+  Index first;
+  std::size_t entries;
+  std::size_t stride = 1;
+};
+
+// The places in rising order of the entries from `index` on, within one block. `like` pieces end the index.
+Stretch rising_stretch(const Scenery& scenery, Index index, int like, Index block_entries) {
+  const Index first = scenery.in_rising_order(index);
+  if (like < 2) return {first, scenery.unsorted_run(block_entries)};
+  // The last man keeps his place in that order until he meets a like one.
+  const Index lane = index & 63;
+  Index end = 64;
+  int shift = 0;
+  for (int other = 1; other < like; ++other) {
+    const Index square = index >> 6 * other & 63;
+    if (square <= lane) continue;
+    end = std::min(end, square);
+    shift += 6;
+  }
+  return {first, std::min(end - lane, ((~first & (block_entries - 1)) >> shift) + 1), std::size_t{1} << shift};
+}
+
 // A chunk's datasets follow each other, as planes with a byte for each entry.
-void copy_entries(const Chunk& from, std::size_t start, Chunk& to, std::size_t offset, std::size_t count) {
-  const std::uint8_t* source = from.bytes(score_dataset).data();
-  std::uint8_t* target = to.bytes(score_dataset).data();
+void copy_entries(const Chunk& from, Stretch stretch, Chunk& to, std::size_t offset) {
+  const std::uint8_t* source = from.bytes(score_dataset).data() + (stretch.first & (from.shape().entries - 1));
+  std::uint8_t* target = to.bytes(score_dataset).data() + offset;
   const int planes = to.shape().duck ? 2 * to.shape().score_bytes + 1 : to.shape().score_bytes;
   for (int plane = 0; plane < planes; ++plane) {
-    const std::size_t at = plane * from.shape().entries + start;
-    if (count == 1) {
-      target[plane * to.shape().entries + offset] = source[at];
+    const std::uint8_t* const read = source + plane * from.shape().entries;
+    std::uint8_t* const written = target + plane * to.shape().entries;
+    if (stretch.stride == 1) {
+      std::memcpy(written, read, stretch.entries);
     } else {
-      std::memcpy(target + plane * to.shape().entries + offset, source + at, count);
+      for (std::size_t entry = 0; entry < stretch.entries; ++entry) written[entry] = read[entry * stretch.stride];
     }
   }
 }
@@ -34,15 +60,18 @@ void fill_unused_squares(Chunk& chunk) {
 
 Chunk assemble_chunk(const Scenery& scenery, const ChunkShape& shape, Index number, const BlockSource& source) {
   const int bits = block_bits(scenery.layout());
-  const std::size_t run = scenery.unsorted_run(std::size_t{1} << bits);
+  const std::span<const Axis> pieces = scenery.layout().axes().last(scenery.layout().pieces());
+  const auto like = static_cast<int>(pieces.empty() ? 0 : std::ranges::count(pieces, pieces.back()));
   Chunk chunk(shape);
   std::map<Index, std::shared_ptr<const Chunk>> blocks;
   auto block = blocks.end();
-  for (std::size_t offset = 0; offset < shape.entries; offset += run) {
-    const Index index = scenery.in_rising_order(number * shape.entries + offset);
-    if (block == blocks.end() || block->first != index >> bits) block = blocks.try_emplace(index >> bits).first;
-    if (!block->second) block->second = source(block->first);
-    copy_entries(*block->second, index & (block->second->shape().entries - 1), chunk, offset, run);
+  for (std::size_t offset = 0; offset < shape.entries;) {
+    const Stretch stretch = rising_stretch(scenery, number * shape.entries + offset, like, Index{1} << bits);
+    const Index wanted = stretch.first >> bits;
+    if (block == blocks.end() || block->first != wanted) block = blocks.try_emplace(wanted).first;
+    if (!block->second) block->second = source(wanted);
+    copy_entries(*block->second, stretch, chunk, offset);
+    offset += stretch.entries;
   }
   fill_unused_squares(chunk);
   return chunk;
@@ -52,8 +81,10 @@ bool agrees_where_rising(const Scenery& scenery, Index number, const Values& val
   const ChunkShape& shape = dense.shape();
   Chunk chunk(shape, values);
   if (scenery.has_like_pieces()) {
-    for (std::size_t row = 0; row < shape.entries; row += 64)
-      copy_entries(dense, row, chunk, row, count(~scenery.rising_lanes(number * shape.entries + row)));
+    for (std::size_t row = 0; row < shape.entries; row += 64) {
+      const std::size_t repeated = count(~scenery.rising_lanes(number * shape.entries + row));
+      copy_entries(dense, {row, repeated}, chunk, row);
+    }
     fill_unused_squares(chunk);
   }
   return std::memcmp(chunk.bytes(score_dataset).data(), dense.bytes(score_dataset).data(), shape.bytes()) == 0;

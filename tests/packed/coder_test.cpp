@@ -186,7 +186,7 @@ TEST(Assembly, FillsInEveryOrderOfLikePieces) {
     };
     const Index number = 65;
     const Chunk chunk = packed::assemble_chunk(scenery, {32768, 2, true}, number, source);
-    for (Index offset = 0; offset < 32768; offset += 7)
+    for (Index offset = 0; offset < 32768; ++offset)
       ASSERT_EQ(chunk[offset], entry_at(scenery.in_rising_order(number * 32768 + offset))) << name << ' ' << offset;
   }
 }
