@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "kernels/runs/move_runs.h"
 
@@ -12,6 +13,36 @@ void merge_one_by_one(const Evaluator& evaluator, const Layout& layout, Index fi
   for (Index offset = 0; offset < layout.chunk_entries(); ++offset)
     if (const std::optional<Position> position = layout.position_at(first + offset))
       values.set(offset, evaluator.derive(*position));
+}
+
+// For each king pair, a number that its images share. It rises with the square of the king `first`.
+std::vector<int> folded_pairs(const Layout& layout, std::span<const Symmetry> folds, Color first) {
+  std::vector<int> places;
+  for (const KingPair& pair : layout.pairs()) {
+    const std::array<Square, 2> kings{pair.white_king, pair.black_king};
+    int least = 64 * 64;
+    for (const Symmetry symmetry : folds)
+      least = std::min(least, symmetry(kings[first]) * 64 + symmetry(kings[~first]));
+    places.push_back(least);
+  }
+  return places;
+}
+
+// Where the other pawns stand, up to the mirror, if one is about to promote.
+std::optional<Bitboard> pawns_after_promotion(const Layout& layout, Index placement, Color to_move) {
+  Bitboard pawns = 0;
+  Bitboard mirrored = 0;
+  bool promotes = false;
+  for (int pawn = 0; pawn < layout.pawns(); ++pawn) {
+    const Square square = layout.placements()[placement][pawn];
+    if (!promotes && layout.axes()[pawn].color == to_move && relative_rank(to_move, square) == 6) {
+      promotes = true;
+    } else {
+      pawns |= bit(square);
+      mirrored |= bit(Symmetry::mirror()(square));
+    }
+  }
+  return promotes ? std::optional(std::min(pawns, mirrored)) : std::nullopt;
 }
 
 }  // namespace
@@ -57,23 +88,28 @@ Values merge_chunk(const Variant& variant, Metric metric, const ChunkSource& sou
 
 // A move leaves the other king where it is. So the pairs go by that king's square, up to symmetry, and then by the
 // mover's. Where a chunk has several pairs, all of a pawn placement's are few enough to stay cached.
+// A promotion reads a 64th of each chunk that it needs. So all chunks that differ only in the promoting pawn's file,
+// or by a symmetry that the new piece allows, go together.
 std::vector<Index> merge_order(const Layout& layout, Color to_move) {
   std::vector<Index> order(layout.chunks() / 2);
   std::iota(order.begin(), order.end(), to_move * order.size());
-  if (layout.entries_per_pair() < layout.chunk_entries()) return order;
+  const bool joins_pairs = layout.entries_per_pair() < layout.chunk_entries();
+  if (joins_pairs && layout.pawns() == 0) return order;
 
-  const auto folds = layout.symmetries().first(layout.pawns() > 0 ? 1 : layout.symmetries().size());
-  std::vector<int> places;
-  for (const KingPair& pair : layout.pairs()) {
-    const Square own = to_move == white ? pair.white_king : pair.black_king;
-    const Square other = to_move == white ? pair.black_king : pair.white_king;
-    int least = 64 * 64;
-    for (const Symmetry symmetry : folds) least = std::min(least, symmetry(other) * 64 + symmetry(own));
-    places.push_back(least);
-  }
+  const std::span<const Symmetry> own = layout.symmetries();
+  const std::vector<int> places = folded_pairs(layout, layout.pawns() > 0 ? own.first(1) : own, ~to_move);
+  std::vector<Symmetry> freed(own.begin(), own.end());
+  for (int id = 0; layout.pawns() == 1 && id < Symmetry::total; ++id) freed.emplace_back(id);
+  const std::vector<int> promoting_places = folded_pairs(layout, freed, joins_pairs ? white : ~to_move);
+  std::vector<std::optional<Bitboard>> pawns_left(layout.placements().size());
+  for (Index placement = 0; placement < pawns_left.size(); ++placement)
+    pawns_left[placement] = pawns_after_promotion(layout, placement, to_move);
+
   std::ranges::stable_sort(order, {}, [&](Index number) {
     const Layout::Cell cell = layout.cell_of(number << layout.chunk_bits());
-    return std::pair(cell.placement, places[cell.pair]);
+    if (const std::optional<Bitboard> left = pawns_left[cell.placement])
+      return std::tuple(true, *left, promoting_places[cell.pair]);
+    return std::tuple(false, cell.placement, joins_pairs ? 0 : places[cell.pair]);
   });
   return order;
 }

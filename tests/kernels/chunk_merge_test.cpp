@@ -152,5 +152,33 @@ TEST(ChunkMerge, OrderHasEachChunkOnceAndKeepsSuccessorsTogether) {
   }
 }
 
+TEST(ChunkMerge, OrderKeepsTheReadersOfAPromotionTogether) {
+  const Variant variant;
+  for (const auto& [name, side, most] :
+       {std::tuple("KBBvKP", black, 256), std::tuple("KRPvKRN", white, 256), std::tuple("KPPvKR", white, 8)}) {
+    const Layout layout(variant, Material::parse(variant, name));
+    const std::vector<Index> order = merge_order(layout, side);
+    std::optional<Layout> promoted;
+    std::map<std::pair<Index, Index>, int> first_read;
+    int widest = 0;
+    for (int place = 0; place < std::ssize(order); ++place) {
+      Position position = layout.men_at(order[place] << layout.chunk_bits());
+      const auto pawns = std::span(position.slots).first(layout.pawns());
+      const auto promotes = [&, mover = side](const Man& man) { return relative_rank(mover, man.square) == 6; };
+      if (std::ranges::count_if(pawns, promotes) != 1) continue;
+      std::ranges::find_if(pawns, promotes)->kind = 'Q';
+      position.slots[layout.king_axis(black)].square += layout.has_every_pair() ? 7 : 0;
+      if (!promoted) promoted.emplace(variant, Material::of(position).canonical());
+      if (const std::optional<Location> target = promoted->locate(position)) {
+        const Layout::Cell cell = promoted->cell_of(target->index);
+        const auto slice = std::pair(cell.placement, cell.pair);
+        widest = std::max(widest, place - first_read.try_emplace(slice, place).first->second);
+      }
+    }
+    EXPECT_GT(widest, 0) << name;
+    EXPECT_LT(widest, most) << name;
+  }
+}
+
 }  // namespace
 }  // namespace ducktb::testing

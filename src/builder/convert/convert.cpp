@@ -19,6 +19,8 @@ constexpr std::uint64_t conversion_common_bytes = 32 * mebibyte;
 constexpr std::uint64_t conversion_thread_bytes = 12 * mebibyte;
 // With less, a merge would decode the same chunks over and over.
 constexpr std::uint64_t least_conversion_cache = 20 * mebibyte;
+// The 512 chunks of each of four promotions that neighbours in merge_order() read, up to six men.
+constexpr std::uint64_t promotions_cache = 384 * mebibyte;
 
 TableKind kind_written(const ConvertOptions& options) {
   return options.compression == Compression::packed ? TableKind::packed : TableKind::dense;
@@ -120,6 +122,7 @@ std::uint64_t cache_to_rewrite(const Tablebase& tables, const Material& material
   if (wanted > 0 || written == TableKind::packed)
     for (const Material& smaller : material.successors(tables.variant()))
       wanted += worth_caching(tables.table(smaller));
+  if (written == TableKind::packed && material.pawns() > 0) wanted += promotions_cache;
   return wanted + (64 + 8 * worker_count()) * mebibyte;
 }
 
