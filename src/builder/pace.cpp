@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "builder/output/packing.h"
@@ -80,13 +81,22 @@ void Pace::report(std::uint64_t done, std::uint64_t total, double phase_fraction
   Milestone& milestone = work_.milestone;
   double fraction = shares_.fraction_at(milestone.phase, phase_fraction);
   const double before_writing = shares_.fraction_at(Phase::writing, 0);
-  if (milestone.phase != Phase::writing)
-    fraction = covered_.first * before_writing + (covered_.second - covered_.first) * fraction;
-  else if (shares_.packs_afterwards())  // which takes nearly all of this phase, after it
+  if (milestone.phase != Phase::writing) {
+    const double set_up = shares_.fraction_at(Phase::solving, 0);
+    const double rest = before_writing - set_up;
+    fraction = set_up * std::lerp(covered_set_up_.first, covered_set_up_.second, std::min(fraction / set_up, 1.0)) +
+               rest * std::lerp(covered_.first, covered_.second, std::max(fraction - set_up, 0.0) / rest);
+  } else if (shares_.packs_afterwards()) {  // which takes nearly all of this phase, after it
     fraction = before_writing;
+  }
   milestone.fraction = std::max(milestone.fraction, fraction);
   options_.observer->on_progress(
       material_, {milestone.phase, std::max(milestone.ply, 0), done, total, changes, milestone.fraction});
+}
+
+void Pace::cover(const Stages& stages, std::uint32_t stage) {
+  covered_ = {stages.part_before(stage), stages.part_before(stage + 1)};
+  covered_set_up_ = {stages.set_up_before(stage), stages.set_up_before(stage + 1)};
 }
 
 void Pace::end_timing() {

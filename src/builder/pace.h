@@ -1,5 +1,6 @@
 #pragma once
 
+#include "builder/solve/stages.h"
 #include "builder/store/saved_work.h"
 
 namespace ducktb {
@@ -41,8 +42,8 @@ class Pace {
   // Of `total` parts of the phase, `done` are finished, and they and the rest are about this far on.
   void report(std::uint64_t done, std::uint64_t total, double phase_fraction, std::uint64_t changes = 0);
   void begin(Phase phase);
-  // The phases before writing now go over this part of the table.
-  void cover(double from, double to) { covered_ = {from, to}; }
+  // The phases before writing now go over this stage.
+  void cover(const Stages& stages, std::uint32_t stage);
   // The seconds of each phase in this run.
   std::array<double, 4> finish();
 
@@ -55,6 +56,7 @@ class Pace {
   SavedWork& work_;
   Tasks& tasks_;
   std::pair<double, double> covered_{0, 1};
+  std::pair<double, double> covered_set_up_{0, 1};
   bool has_advanced_ = false;
   BuildOptions::Clock::time_point saved_at_ = BuildOptions::Clock::now();
   BuildOptions::Clock::time_point phase_began_ = saved_at_;

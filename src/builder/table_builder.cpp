@@ -89,7 +89,7 @@ class TableBuild {
     Spool spool(groups_, workshop);
     std::uint64_t paged = 0;
     while (milestone.phase != Phase::writing) {
-      pace.cover(stages_.part_before(milestone.stage), stages_.part_before(milestone.stage + 1));
+      pace.cover(stages_, milestone.stage);
       if (milestone.phase == Phase::set_up) set_up(pace);
       if (milestone.phase == Phase::solving) paged += solve(workshop, pace);
       widen_scores();

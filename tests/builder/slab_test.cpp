@@ -122,5 +122,14 @@ TEST(Stages, KeepEveryTrackUntilTheLastStepIntoIt) {
   }
 }
 
+TEST(Stages, ThePromotionsCountForMostOfTheSetUp) {
+  const Tiling tiling({}, Metric::dtm, Material::parse({}, "KRPvKR"));
+  const Stages stages(tiling);
+  EXPECT_DOUBLE_EQ(stages.part_before(1), 1.0 / 6);
+  EXPECT_GT(stages.set_up_before(1), 0.75);
+  EXPECT_LT(stages.set_up_before(stages.size() - 1), 1);
+  EXPECT_EQ(stages.set_up_before(stages.size()), 1);
+}
+
 }  // namespace
 }  // namespace ducktb::testing

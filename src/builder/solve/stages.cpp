@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::uint32_t no_stage = ~std::uint32_t{0};
 constexpr std::uint32_t most_ranks_in_a_step = 2;
+// A pawn that promotes takes as long to set up as so many placements without one.
+constexpr double placements_a_promotion = 20;
 
 std::vector<std::vector<std::uint32_t>> placements_by_advance(const Layout& layout) {
   std::map<int, std::vector<std::uint32_t>, std::greater<>> by_advance;
@@ -73,11 +75,22 @@ std::vector<std::span<const std::uint32_t>> Stages::batches(std::uint32_t stage)
   return batches;
 }
 
-double Stages::part_before(std::uint32_t stage) const {
-  std::size_t before = 0;
-  for (const std::vector<std::uint32_t>& placements : std::span(placements_).first(stage)) before += placements.size();
-  return static_cast<double>(before) / static_cast<double>(stage_of_.size());
+double Stages::weighted_part_before(std::uint32_t stage, double promotion_weight) const {
+  const Layout& layout = tiling_.layout();
+  double before = 0;
+  double all = 0;
+  for (std::uint32_t placement = 0; placement < stage_of_.size(); ++placement) {
+    double weight = 1;
+    for (int pawn = 0; pawn < layout.pawns(); ++pawn)
+      if (relative_rank(layout.axes()[pawn].color, layout.placements()[placement][pawn]) == 6)
+        weight += promotion_weight;
+    all += weight;
+    if (stage_of_[placement] < stage) before += weight;
+  }
+  return before / all;
 }
+
+double Stages::set_up_before(std::uint32_t stage) const { return weighted_part_before(stage, placements_a_promotion); }
 
 Journal::Key Stages::successor_key(TileId id, Color attacker) const {
   return {volume_of(stage_of_[id.placement], false), std::uint64_t{attacker} << 61 | id.number()};

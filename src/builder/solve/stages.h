@@ -21,8 +21,9 @@ class Stages {
   std::span<const std::uint32_t> placements(std::uint32_t stage) const { return placements_[stage]; }
   // The placements that are in memory together.
   std::vector<std::span<const std::uint32_t>> batches(std::uint32_t stage) const;
-  // The part of the table that comes before this stage.
-  double part_before(std::uint32_t stage) const;
+  // The part of the table that comes before this stage, and the part of its set-up, which promotions make uneven.
+  double part_before(std::uint32_t stage) const { return weighted_part_before(stage, 0); }
+  double set_up_before(std::uint32_t stage) const;
 
   // What smaller tables say about a tile's captures and exits, and what the passes found.
   Journal::Key successor_key(TileId id, Color attacker) const;
@@ -35,6 +36,7 @@ class Stages {
   static Journal::Volume volume_of(std::uint32_t stage, bool is_stepped_into) {
     return spool + 1 + 2 * stage + static_cast<Journal::Volume>(is_stepped_into);
   }
+  double weighted_part_before(std::uint32_t stage, double promotion_weight) const;
   std::vector<std::uint32_t> steps_from(std::uint32_t placement) const;
   void add_stage(std::vector<std::uint32_t> placements);
   void add_with_its_steps(std::uint32_t placement);
