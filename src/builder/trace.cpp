@@ -36,9 +36,15 @@ class Stopwatch {
   std::int64_t lap() {
     const std::int64_t before = std::exchange(wall_, nanoseconds_on(CLOCK_MONOTONIC));
     if (wall_ - compared_at_ < 1'000'000) return wall_ - before;
+    const std::int64_t earlier_laps = before - std::exchange(compared_at_, wall_);
     const std::int64_t own_before = std::exchange(own_, nanoseconds_on(CLOCK_THREAD_CPUTIME_ID));
-    compared_at_ = wall_;
-    return std::min(wall_ - before, own_ - own_before);
+    return std::clamp<std::int64_t>(own_ - own_before - earlier_laps, 0, wall_ - before);
+  }
+
+  // For a thread that may have slept, which must not count against its next laps.
+  void restart() {
+    own_ = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
+    compared_at_ = wall_ = nanoseconds_on(CLOCK_MONOTONIC);
   }
 
  private:
@@ -77,7 +83,11 @@ void begin_trace(const std::filesystem::path& trace, std::string_view heading) {
   write_trace(trace, std::ios::trunc, heading);
 }
 
-std::int64_t take_thread_time() { return thread_stopwatch().lap(); }
+std::int64_t take_thread_time() {
+  const std::int64_t time = thread_stopwatch().lap();
+  thread_stopwatch().restart();
+  return time;
+}
 
 TableTrace::TableTrace(std::filesystem::path trace, std::string_view table) : path_(std::move(trace)), table_(table) {}
 
@@ -99,7 +109,7 @@ void TableTrace::run(Loop loop, std::size_t count, const std::function<void(std:
   parallel_for(count, [&](std::size_t index) {
     // A thread stays until the loop has no task left, so one reading ends a task and begins the next.
     Stopwatch& stopwatch = thread_stopwatch();
-    if (stopwatch.last_reading() < began) stopwatch.lap();
+    if (stopwatch.last_reading() < began) stopwatch.restart();
     task(index);
     times[index] = stopwatch.lap();
   });
