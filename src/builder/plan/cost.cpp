@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "builder/output/packing.h"
 #include "builder/sharing.h"
 
 namespace ducktb {

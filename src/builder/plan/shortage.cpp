@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/units.h"
+#include "builder/output/packing.h"
 #include "builder/plan/cost.h"
 #include "builder/sharing.h"
 #include "io/table_paths.h"
