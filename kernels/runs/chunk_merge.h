@@ -25,5 +25,7 @@ Bitboard positions_in_run(const Layout& layout, Index first);
 
 // The chunks of one side, so ordered that those which have the same successors are close together.
 std::vector<Index> merge_order(const Layout& layout, Color to_move);
+// In that order, a king pair is read while the mover's king crosses three ranks.
+constexpr Index pairs_that_merges_reread = 24;
 
 }  // namespace ducktb

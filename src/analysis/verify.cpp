@@ -37,8 +37,8 @@ VerifyBudget divide_memory(const VerifyOptions& options, const Layout& layout) {
   // A merge's chunks may have left the cache, so they count in full.
   constexpr std::uint64_t for_a_thread = (most_chunks_in_a_merge + 8) * most_bytes_an_entry << 15;
   const auto wanted = static_cast<std::uint64_t>(options.threads > 0 ? options.threads : find_resources().threads);
-  // In the order of the merge, a king pair is read while the mover's king crosses three ranks.
-  const std::uint64_t helpful = (768 + 32 * wanted) * mebibyte + 24 * most_bytes_an_entry * layout.entries_per_pair();
+  const std::uint64_t helpful =
+      (768 + 32 * wanted) * mebibyte + pairs_that_merges_reread * most_bytes_an_entry * layout.entries_per_pair();
   const std::uint64_t memory =
       options.memory > 0 ? options.memory : std::min(helpful, find_resources().default_budget());
   if (memory < least)

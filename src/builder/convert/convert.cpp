@@ -9,6 +9,7 @@
 #include "builder/plan/plan.h"
 #include "io/posix/descriptor.h"
 #include "io/posix/file_lock.h"
+#include "kernels/runs/chunk_merge.h"
 #include "platform/parallel.h"
 #include "platform/resources.h"
 
@@ -51,6 +52,13 @@ std::uint64_t worth_caching(const TableFile& table) {
   const Layout& layout = table.layout();
   const std::uint64_t placement_chunks = layout.entries_per_placement() / layout.chunk_entries();
   return (layout.pawns() > 0 ? 8 : 2) * placement_chunks * chunk_shape(table.info(), layout).bytes();
+}
+
+// Without them, the proof would inflate a chunk once for each move of the king.
+std::uint64_t reread_bytes(const TableFile& table) {
+  const Layout& layout = table.layout();
+  return pairs_that_merges_reread * layout.entries_per_pair() / layout.chunk_entries() *
+         chunk_shape(table.info(), layout).bytes();
 }
 
 std::size_t conversion_cache_bytes(const Tablebase& tables, const Material& material, const ConvertOptions& options) {
@@ -122,7 +130,8 @@ std::uint64_t cache_to_rewrite(const Tablebase& tables, const Material& material
   if (wanted > 0 || written == TableKind::packed)
     for (const Material& smaller : material.successors(tables.variant()))
       wanted += worth_caching(tables.table(smaller));
-  if (written == TableKind::packed && material.pawns() > 0) wanted += promotions_cache;
+  if (written == TableKind::packed)
+    wanted += reread_bytes(tables.table(material)) + (material.pawns() > 0 ? promotions_cache : 0);
   return wanted + (64 + 8 * worker_count()) * mebibyte;
 }
 
