@@ -3,27 +3,27 @@
 #include <stdexcept>
 #include <utility>
 
-#include "io/posix/atomic_file.h"
 #include "io/results/encoding.h"
 #include "io/results/results_file.h"
 
 namespace ducktb {
 
-// The checksum of the entries, which only goes into the table's, and then the bytes for the file.
-Bytes encode_results(const Variant& variant, const Layout& layout, Index number, const Chunk& solved) {
+EncodedResults encode_results(const Variant& variant, const Layout& layout, Index number, const Chunk& solved) {
   const std::vector<results::Row> rows = results::rows_of(layout, number);
   const Chunk entries = results::without_depths(solved, rows);
-  const Bytes coded = results::encode_chunk(variant, layout, number, rows, entries);
-  Bytes encoded;
-  put(encoded, entries.checksum());
-  encoded.insert(encoded.end(), coded.begin(), coded.end());
-  return encoded;
+  return {entries.checksum(), results::encode_chunk(variant, layout, number, rows, entries)};
 }
 
 struct ResultsWriter::State {
-  State(const std::filesystem::path& path, const TableInfo& table)
-      : info(table), layout(table.variant, table.material), output(path) {}
+  State(const std::filesystem::path& path, const TableInfo& table, Remains remains)
+      : info(table), layout(table.variant, table.material), output(path, remains) {}
 
+  void list_chunk(std::uint64_t checksum, std::uint64_t bytes) {
+    if (!std::in_range<results::Directory::Length>(bytes))
+      throw std::length_error("a chunk of results takes 16 bits an entry");
+    chunk_checksums.push_back(checksum);
+    lengths.push_back(static_cast<results::Directory::Length>(bytes));
+  }
   void add(ByteSpan bytes) {
     // Linux keeps whole, aligned pieces of this size in huge pages, which makes probes of a fresh file quicker.
     constexpr std::size_t piece = std::size_t{2} << 20;
@@ -46,20 +46,26 @@ struct ResultsWriter::State {
   std::vector<results::Directory::Length> lengths;
 };
 
-ResultsWriter::ResultsWriter(const std::filesystem::path& path, const TableInfo& info)
-    : state_(std::make_unique<State>(path, info)) {}
+ResultsWriter::ResultsWriter(const std::filesystem::path& path, const TableInfo& info, Remains remains)
+    : state_(std::make_unique<State>(path, info, remains)) {}
 
 ResultsWriter::~ResultsWriter() = default;
 
-void ResultsWriter::append(ByteSpan encoded) {
-  State& state = *state_;
-  state.chunk_checksums.push_back(ByteReader(encoded).get<std::uint64_t>());
-  const ByteSpan coded = encoded.subspan(sizeof(std::uint64_t));
-  if (!std::in_range<results::Directory::Length>(coded.size()))
-    throw std::length_error("a chunk of results takes 16 bits an entry");
-  state.add(coded);
-  state.lengths.push_back(static_cast<results::Directory::Length>(coded.size()));
+void ResultsWriter::append(std::uint64_t checksum, ByteSpan bytes) {
+  state_->list_chunk(checksum, bytes.size());
+  state_->add(bytes);
 }
+
+std::uint64_t ResultsWriter::reserve(std::uint64_t checksum, std::uint64_t bytes) {
+  State& state = *state_;
+  state.list_chunk(checksum, bytes);
+  state.flush(state.waiting.size());
+  return std::exchange(state.written, state.written + bytes);
+}
+
+const Descriptor& ResultsWriter::file() const { return state_->output.temporary(); }
+
+void ResultsWriter::keep() { state_->output.keep(); }
 
 void ResultsWriter::set_statistics(const Statistics& statistics) { state_->info.statistics = statistics; }
 
@@ -78,6 +84,7 @@ std::uint64_t ResultsWriter::commit() {
   for (const results::Question& question : results::questions_for(info.variant, state.layout)) put(questions, question);
   state.add(compact_tail(info, state.body_bytes(), questions));
   state.flush(state.waiting.size());
+  file().resize(state.written);
   state.output.commit();
   return info.checksum;
 }

@@ -155,7 +155,7 @@ class TableBuild {
 
   void write_packed(const Workshop& workshop, Pace& pace, Assembly& assembly) {
     StraightPacking packing(groups_, assembly, workshop, pace);
-    write(workshop, pace, packing, [&](Remains /*remains*/) { return packing.open(path()); });
+    write(workshop, pace, packing, [&](Remains remains) { return packing.open(path(), remains); });
   }
 
   void write(const Workshop& workshop, Pace& pace, GroupFeed& feed) {

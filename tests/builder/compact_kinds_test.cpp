@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <fstream>
 #include <map>
 
 #include "../support/builds.h"
@@ -50,6 +51,7 @@ TEST(CompactKinds, FiveMenWithThreeAlikeArePackedWithNoDenseCopy) {
       EXPECT_FALSE(std::filesystem::exists(dir / "duck/KNNNvK.h5.partial"));
       if (progress.phase == Phase::compressing && 3 * progress.done > progress.total && !has_stopped) stop = true;
     }
+    void on_note(std::string_view text) override { EXPECT_EQ(text.find("anew"), text.npos) << text; }
     TempDir dir;
     std::atomic<bool> stop = false;
     bool has_stopped = false;
@@ -65,6 +67,7 @@ TEST(CompactKinds, FiveMenWithThreeAlikeArePackedWithNoDenseCopy) {
   options.threads = 1;
   const std::vector materials{Material("KNNN", "K")};
   EXPECT_THROW(build_tables(materials, options), Stopped);
+  std::ofstream(watcher.dir / "duck/KNNNvK.dtp.partial", std::ios::app) << std::string(1 << 23, 'x');
   watcher.has_stopped = true;
   watcher.stop = false;
   options.threads = 2;

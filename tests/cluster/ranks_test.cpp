@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "../support/builds.h"
+#include "../support/half_way.h"
 
 namespace ducktb::testing {
 namespace {
@@ -55,6 +55,36 @@ TEST_F(Ranks, OneTwoAndThreeGiveTheSameBytes) {
     }
   }
 }
+
+TEST_F(Ranks, WriteTheirOwnPartsOfAResultsFile) {
+  for (const char* name : {"KRvKN", "KPvK"}) {
+    const Rebuild rebuild(name, variant_of(Rules::orthodox), Metric::wdl);
+    const ProgramResult run = run_program(on_ranks(3, rebuild.arguments(), "none", "nfs"));
+    EXPECT_TRUE(rebuild.is_right()) << run.err;
+  }
+}
+
+TEST_F(Ranks, GoOnWithTheResultsFileThatOneProcessBegan) {
+  const Rebuild rebuild("KRvKN", variant_of(Rules::orthodox), Metric::wdl);
+  const HalfWay stopped(rebuild, Phase::compressing);
+  const ProgramResult run = run_program(on_ranks(2, rebuild.arguments()));
+  EXPECT_TRUE(mentions(run.err, "in compressing") && !mentions(run.err, "anew")) << run.err;
+  EXPECT_TRUE(rebuild.is_right());
+}
+
+#ifndef DUCKTB_SANITIZED
+TEST_F(Ranks, WriteTheirOwnPartsOfAPackedFile) {
+  const TempDir dir;
+  const Arguments arguments{"KNNNvK", "--rules", "orthodox", "--compression", "packed", "--dir", dir.string()};
+  const std::filesystem::path table = dir / "orthodox/KNNNvK.dtp";
+  ASSERT_EQ(run_program(on_ranks(1, arguments)).status, 0);
+  const std::string alone = read_file(table);
+  std::filesystem::remove(table);
+  const ProgramResult run = run_program(on_ranks(2, arguments));
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_TRUE(read_file(table) == alone);
+}
+#endif
 
 TEST_F(Ranks, BuildAWholeSetFromNothing) {
   const Rebuild rebuild("KPvK");

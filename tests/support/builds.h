@@ -48,7 +48,8 @@ class Rebuild {
     if (!std::filesystem::exists(table())) return ::testing::AssertionFailure() << table() << " is missing";
     if (read_file(table()) != expected_) return ::testing::AssertionFailure() << table() << " has other bytes";
     for (const auto& file : std::filesystem::directory_iterator(table().parent_path()))
-      if (file.path().extension() != ".h5") return ::testing::AssertionFailure() << file.path() << " was left behind";
+      if (file.path().extension() != table().extension())
+        return ::testing::AssertionFailure() << file.path() << " was left behind";
     return ::testing::AssertionSuccess();
   }
 

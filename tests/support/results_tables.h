@@ -15,8 +15,10 @@ inline std::uint64_t write_results(const TableFile& dtz, const std::filesystem::
   TableInfo info = dtz.info();
   info.sources = std::move(sources);
   ResultsWriter writer(path, info);
-  for (Index chunk = 0; chunk < dtz.layout().chunks(); ++chunk)
-    writer.append(encode_results(info.variant, dtz.layout(), chunk, dtz.read_chunk(chunk)));
+  for (Index chunk = 0; chunk < dtz.layout().chunks(); ++chunk) {
+    const auto [checksum, bytes] = encode_results(info.variant, dtz.layout(), chunk, dtz.read_chunk(chunk));
+    writer.append(checksum, bytes);
+  }
   return writer.commit();
 }
 

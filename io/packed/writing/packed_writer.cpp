@@ -33,8 +33,8 @@ std::optional<Bytes> encode_packed_record(const packed::Scenery& scenery, const 
 }
 
 PackedWriter::PackedWriter(const std::filesystem::path& path, const packed::Scenery& scenery, Color stored_side,
-                           packed::Model model)
-    : scenery_(scenery), model_(std::move(model)), output_(path) {
+                           packed::Model model, Remains remains)
+    : scenery_(scenery), model_(std::move(model)), output_(path, remains) {
   const Bytes model_bytes = model_.serialize();
   notes_ = {stored_side, model_bytes.size(), checksum_of(model_bytes)};
   write(compact_head(TableKind::packed, packed_version));
@@ -42,13 +42,14 @@ PackedWriter::PackedWriter(const std::filesystem::path& path, const packed::Scen
 }
 
 void PackedWriter::write(ByteSpan bytes) {
-  output_.temporary().write(written_, bytes);
+  file().write(written_, bytes);
   written_ += bytes.size();
 }
 
-void PackedWriter::append(ByteSpan record) {
-  write(record);
+std::uint64_t PackedWriter::reserve(std::uint64_t bytes) {
+  written_ += bytes;
   record_ends_.push_back(written_ - compact_head_bytes - notes_.model_bytes);
+  return written_ - bytes;
 }
 
 std::uint64_t PackedWriter::commit(TableInfo info, std::span<const std::uint64_t> chunk_checksums) {
@@ -60,6 +61,7 @@ std::uint64_t PackedWriter::commit(TableInfo info, std::span<const std::uint64_t
   Bytes notes;
   put(notes, notes_);
   write(compact_tail(info, written_ - compact_head_bytes, notes));
+  file().resize(written_);
   output_.commit();
   return info.checksum;
 }

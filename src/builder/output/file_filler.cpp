@@ -74,13 +74,13 @@ bool FileFiller::take_up_file(const Opener& open) {
   });
   std::atomic<bool> whole = true;
   for (std::uint64_t group = 0; group < work_.milestone.done && whole && !pace_.must_stop();) {
-    std::vector<std::pair<Bytes, TableOutput::Places>> placed;
+    std::vector<std::pair<Bytes, Receipt::Places>> placed;
     for (; group < work_.milestone.done && placed.size() < groups_checked_together; ++group) {
       const Bytes receipt = workshop_.journal.read(receipt_key(group));
-      placed.emplace_back(receipt, output_->place(receipt));
+      placed.emplace_back(receipt, output_->place(Receipt(receipt)));
     }
     workshop_.tasks.run(placed.size(), [&](std::size_t index) {
-      if (!output_->holds(placed[index].first, placed[index].second)) whole = false;
+      if (!Receipt(placed[index].first).is_borne_out(output_->file(), placed[index].second)) whole = false;
     });
   }
   return whole;
@@ -94,6 +94,8 @@ void FileFiller::run_round(const GroupFeed& feed, Team::Range own) {
   std::vector<Bytes> notices(own.size());
   std::vector<Bytes> places;
   const bool begins_writeback = own.first % groups_per_writeback < own.size() * team.size();
+  // A lone process leaves its results to their writer, who joins them into large pieces.
+  const bool copies = team.size() == 1 && groups_.info().metric == Metric::wdl;
   workshop_.tasks.run(2 + std::max(encoded.size(), to_write_.size()), [&](std::size_t task) {
     if (task == 0) places = place_noticed();
     if (task == 1 && begins_writeback) file_->begin_sync();
@@ -102,7 +104,7 @@ void FileFiller::run_round(const GroupFeed& feed, Team::Range own) {
     if (task - 2 >= encoded.size()) return;
     EncodedGroup group = feed.encode(own.first + task - 2);
     put_array(notices[task - 2], group.census.serialize());
-    put_array(notices[task - 2], TableOutput::receipt_for(groups_.info(), groups_.compression(), group.chunks));
+    put_array(notices[task - 2], copies ? Receipt::with_copies_of(group.chunks) : Receipt::of(group.chunks));
     encoded[task - 2].chunks = std::move(group.chunks);
   });
   take_places(team.exchange(std::move(places))[0]);
@@ -119,7 +121,7 @@ std::vector<Bytes> FileFiller::place_noticed() {
     for (ByteReader reader(notices_[rank]); !reader.done(); ++placed_) {
       work_.census.join(Census::deserialize(reader.get_bytes()));
       const ByteSpan receipt = reader.get_bytes();
-      put_array(places[rank], output_->place(receipt));
+      put_array(places[rank], output_->place(Receipt(receipt)));
       // The reference kernel leaves the folder alone: it may hold the other kernel's checkpoint.
       if (options_.kernel == Kernel::rows) workshop_.journal.append(receipt_key(placed_), receipt);
     }

@@ -36,25 +36,30 @@ std::vector<Index> pairs_after(const Layout& layout, const Position& position) {
 
 }  // namespace
 
-// Its receipts are copies, as those of results are.
 class StraightPacking::Output final : public TableOutput {
  public:
-  Output(const std::filesystem::path& path, StraightPacking& packing)
-      : packing_(packing), writer_(path, packing.scenery_, packing.stored_, packing.model_) {}
-
-  Places place(ByteSpan receipt) override {
-    const Layout& layout = packing_.layout_;
-    const Index original = packing_.groups_.first_entry(packing_.original_of(group_++)) >> layout.chunk_bits();
-    const bool repeats = original != checksums_.size();
-    Index chunk = 0;
-    for (ByteReader reader(receipt); !reader.done(); ++chunk) {
-      const auto checksum = reader.get<std::uint64_t>();
-      const ByteSpan record = reader.get_bytes();
-      if (layout.cell_of(checksums_.size() << layout.chunk_bits()).to_move == packing_.stored_) writer_.append(record);
-      checksums_.push_back(repeats ? checksums_[original + chunk] : checksum);
-    }
-    return {};
+  Output(const std::filesystem::path& path, Remains remains, StraightPacking& packing)
+      : packing_(packing), writer_(path, packing.scenery_, packing.stored_, packing.model_, remains) {
+    checksums_.reserve(packing.layout_.chunks());
   }
+
+  Receipt::Places place(const Receipt& receipt) override {
+    const Layout& layout = packing_.layout_;
+    Index original = packing_.groups_.first_entry(packing_.original_of(group_++)) >> layout.chunk_bits();
+    const bool repeats = original != checksums_.size();
+    const bool is_stored = layout.cell_of(original << layout.chunk_bits()).to_move == packing_.stored_;
+    Receipt::Places places;
+    for (const Receipt::Item& chunk : receipt.items) {
+      checksums_.push_back(repeats ? checksums_[original++] : chunk.checksum);
+      if (!is_stored) continue;
+      const std::uint64_t offset = writer_.reserve(chunk.sizes[0]);
+      if (chunk.sizes[0] != 0) places.push_back(offset);
+    }
+    return places;
+  }
+
+  const Descriptor& file() const override { return writer_.file(); }
+  void keep() override { writer_.keep(); }
 
   Statistics commit(Statistics statistics, const EntrySource& smaller_tables) override {
     TableInfo info = packing_.groups_.info();
@@ -126,8 +131,8 @@ Bytes StraightPacking::train(Pace& pace) {
   return saved;
 }
 
-std::unique_ptr<TableOutput> StraightPacking::open(const std::filesystem::path& path) {
-  return std::make_unique<Output>(path, *this);
+std::unique_ptr<TableOutput> StraightPacking::open(const std::filesystem::path& path, Remains remains) {
+  return std::make_unique<Output>(path, remains, *this);
 }
 
 // A group has all squares of the last three pieces, and at most two come before them.

@@ -13,7 +13,7 @@ class StraightPacking final : public GroupFeed {
   // Trains the model, or finds it in the journal. The ranks make it together.
   StraightPacking(const ChunkGroups& groups, Assembly& assembly, const Workshop& workshop, Pace& pace);
 
-  std::unique_ptr<TableOutput> open(const std::filesystem::path& path);
+  std::unique_ptr<TableOutput> open(const std::filesystem::path& path, Remains remains);
 
   void list_keys(std::uint64_t group, std::vector<Journal::Key>& keys) const override;
   std::uint64_t prepare(std::uint64_t group) override { return assembly_.prepare(group); }

@@ -10,7 +10,7 @@ namespace ducktb {
 namespace {
 
 // Raise it when the journal, tracks, tiles or batches change.
-constexpr std::string_view work_version = "ducktb journal 3\n";
+constexpr std::string_view work_version = "ducktb journal 4\n";
 
 std::string label_of(const Material& material, const BuildOptions& options) {
   std::string label =
