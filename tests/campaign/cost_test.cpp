@@ -27,10 +27,23 @@ class PlanCost : public ::testing::Test {
   BuildOptions options;
 };
 
-// The figures of these two are CPU seconds on the standard machine. The set's and KRNvKNN's were measured on another,
-// and scaled by the two machines' times for one and the same program.
-TEST_F(PlanCost, TheModelFitsTheFiveManSet) {
-  EXPECT_NEAR(total_cost(make_plan(standard_materials(5), options), options).core_seconds / 2550, 1, 0.1);
+// The times of these two are CPU seconds on the standard machine. The sets' and KRNvKNN's were measured on another,
+// and scaled by the two machines' times for the same work.
+TEST_F(PlanCost, TheModelFitsTheFiveManSets) {
+  const std::vector<std::tuple<Rules, Metric, Compression, double, double>> seconds_and_gibibytes{
+      {Rules::duck, Metric::dtm, Compression::fast, 2410, 30.9},
+      {Rules::duck, Metric::dtm, Compression::packed, 5320, 4.55},
+      {Rules::duck, Metric::wdl, Compression::fast, 1530, 1.19},
+      {Rules::orthodox, Metric::dtm, Compression::fast, 650, 11.0},
+      {Rules::orthodox, Metric::dtm, Compression::packed, 1910, 1.47}};
+  for (const auto& [rules, metric, compression, seconds, gibibytes] : seconds_and_gibibytes) {
+    options.variant.rules = rules;
+    options.metric = metric;
+    options.compression = compression;
+    const Cost cost = total_cost(make_plan(standard_materials(5), options), options);
+    EXPECT_NEAR(cost.core_seconds / seconds, 1, 0.1) << seconds;
+    EXPECT_NEAR(static_cast<double>(cost.file_bytes) / (1 << 30) / gibibytes, 1, 0.15) << gibibytes;
+  }
 }
 
 TEST_F(PlanCost, TheModelFitsSingleTablesWithinAFactorOfTwo) {
@@ -41,6 +54,14 @@ TEST_F(PlanCost, TheModelFitsSingleTablesWithinAFactorOfTwo) {
   for (const auto& [name, rules, seconds] : measured) {
     options.variant.rules = rules;
     EXPECT_NEAR(std::log2(table_cost(plan_of(name).back(), options).core_seconds / seconds), 0, 1) << name;
+  }
+}
+
+TEST_F(PlanCost, TheModelFitsTheSizeOfSixMenResultsWithinAFactorOfTwo) {
+  options.metric = Metric::wdl;
+  for (const auto& [name, bytes] : {std::pair{"KRPvKRN", 4.35e9}, {"KQRvKRN", 0.54e9}, {"KRNvKRN", 0.84e9}}) {
+    const auto planned = static_cast<double>(table_cost(plan_of(name).back(), options).file_bytes);
+    EXPECT_NEAR(std::log2(planned / bytes), 0, 1) << name;
   }
 }
 

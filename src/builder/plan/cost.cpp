@@ -17,15 +17,20 @@ struct PhaseNanoseconds {
   double set_up;
   double passes;
   double compressing;
+
+  PhaseNanoseconds times(const PhaseNanoseconds& part) const {
+    return {set_up * part.set_up, passes * part.passes, compressing * part.compressing};
+  }
 };
 
 // For an entry of a five-man Duck table, by its pawns. They are fitted to all 110 such tables, scaled to Zen 5.
-constexpr std::array<PhaseNanoseconds, 4> five_man_nanoseconds{{{2, 38, 10}, {9, 30, 9}, {55, 40, 10}, {83, 75, 23}}};
-constexpr PhaseNanoseconds orthodox_part{0.45, 0.27, 0.42};
+constexpr std::array<PhaseNanoseconds, 4> five_man_nanoseconds{{{1.5, 36, 10}, {6, 33, 9}, {25, 50, 11}, {45, 75, 22}}};
+constexpr PhaseNanoseconds orthodox_part{0.58, 0.16, 0.44};
 // By men. Seven are extrapolated.
 constexpr std::array<double, max_table_men + 1> passes_growth{0, 0, 0.7, 0.7, 0.7, 1, 1.6, 2.4};
 // Counting to a capture or a pawn's move makes fewer plies, and fewer different scores.
-constexpr double shallow_metric_part = 0.66;
+constexpr PhaseNanoseconds shallow_metric_part{0.6, 0.55, 0.72};
+constexpr double shallow_file_part = 0.66;
 // Like pieces make more links as outer men.
 constexpr double folded_passes = 1.3;
 // What any table takes, whatever its size.
@@ -38,12 +43,20 @@ double usual_value(std::string_view side) {
   return value;
 }
 
-// The passes take longest where most positions are won, but slowly. Routs and draws settle early.
-double stubbornness(const Material& material) {
+struct Balance {
+  double lead;
+  double defence;  // what the weaker side has
+};
+
+Balance balance_of(const Material& material) {
   const double one = usual_value(material.side(white));
   const double other = usual_value(material.side(black));
-  const double lead = std::abs(one - other);
-  const double defence = std::min(one, other);
+  return {std::abs(one - other), std::min(one, other)};
+}
+
+// The passes take longest where most positions are won, but slowly. Routs and draws settle early.
+double stubbornness(const Material& material) {
+  const auto [lead, defence] = balance_of(material);
   const bool rout = defence == 0 || lead > 7;
   const bool drawn = lead < 1 || (lead <= 3 && defence >= 5);
   return rout ? 0.8 : drawn ? 0.75 : 1.3;
@@ -56,28 +69,35 @@ double nanoseconds_an_entry(const Material& material, const Needs& needs, const 
   time.passes *= passes_growth[material.men()] * stubbornness(material);
   time.passes *= std::min(1.0, static_cast<double>(needs.solved_entries) / static_cast<double>(needs.entries) *
                                    (needs.folds_like_pieces ? folded_passes : 1));
-  if (options.metric != Metric::dtm) time.passes *= shallow_metric_part;
-  if (!duck)
-    time = {time.set_up * orthodox_part.set_up, time.passes * orthodox_part.passes,
-            time.compressing * orthodox_part.compressing};
+  if (options.metric != Metric::dtm) time = time.times(shallow_metric_part);
+  if (!duck) time = time.times(orthodox_part);
   if (options.metric != Metric::wdl && options.compression == Compression::best) time.compressing = duck ? 340 : 120;
-  if (needs.packs_straight) time = {time.set_up / 8, time.passes, time.compressing / 8};
+  if (needs.packs_straight) time = time.times({0.125, 1, 0.125});
   return time.set_up + time.passes + time.compressing;
 }
 
 // A small table costs more for each entry.
 double packing_seconds(double entries, const BuildOptions& options) {
   if (!leaves_packed(options)) return 0;
-  return (0.06 + std::min(entries, 4e6) * 65e-9 + entries * 60e-9) * (options.variant.has_duck() ? 1 : 0.7);
+  return (0.06 + std::min(entries, 4e6) * 65e-9 + entries * 72e-9) * (options.variant.has_duck() ? 1 : 0.45);
+}
+
+// Results take most room where they are most mixed: with a small lead.
+double bits_of_a_result(const Material& material, bool duck) {
+  const auto [lead, defence] = balance_of(material);
+  if (defence == 0) return duck ? 0.01 : 0.04;
+  const double clarity = lead < 1 ? 3 : lead;  // equal sides mostly draw
+  return (duck ? 0.65 * std::exp(-clarity / 4.5) : 0.31 * std::exp(-clarity / 6.5)) * (material.men() > 5 ? 1.4 : 1);
 }
 
 // The table's needs give the size of a dense file of depth to mate, compressed fast.
-double file_bytes_of(const Needs& needs, const BuildOptions& options) {
+double file_bytes_of(const PlannedTable& table, const BuildOptions& options) {
+  const Needs& needs = table.needs;
   const bool duck = options.variant.has_duck();
-  if (options.metric == Metric::wdl) return (5 << 10) + static_cast<double>(needs.entries) * (duck ? 0.22 : 0.14) / 8;
-  const double dense = static_cast<double>(needs.file) * (options.metric == Metric::dtm ? 1 : shallow_metric_part);
-  if (options.compression == Compression::packed)
-    return dense * (duck ? 0.2 : 0.17) / static_cast<double>(needs.orders);
+  if (options.metric == Metric::wdl)
+    return (5 << 10) + static_cast<double>(needs.entries) * bits_of_a_result(table.material, duck) / 8;
+  const double dense = static_cast<double>(needs.file) * (options.metric == Metric::dtm ? 1 : shallow_file_part);
+  if (options.compression == Compression::packed) return dense * 0.155 / static_cast<double>(needs.orders);
   return options.compression == Compression::best ? dense * 0.8 : dense;
 }
 
@@ -95,7 +115,7 @@ Cost table_cost(const PlannedTable& table, const BuildOptions& options, double s
   // Amdahl's law, fitted to replays of traced builds: five men gain at most 240 times, and six 1,900 times.
   const double serial_part = std::min(1.0, 64 / std::sqrt(entries));
   const double cores = options.threads * ranks_in(options);
-  return {static_cast<std::uint64_t>(file_bytes_of(table.needs, options)), core_seconds,
+  return {static_cast<std::uint64_t>(file_bytes_of(table, options)), core_seconds,
           core_seconds * (serial_part + (1 - serial_part) / cores)};
 }
 

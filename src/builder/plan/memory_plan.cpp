@@ -47,22 +47,23 @@ double strength_of(const Variant& variant, std::string_view side) {
 double file_bytes_per_entry(const Variant& variant, const Material& material) {
   const bool duck = variant.has_duck();
   if (material.men() < 4) return (duck ? 7.3 : 2.5) / 8;
-  if (material.side(black).size() == 1 && material.pawns() < 2) return (duck ? 5.3 : 2.3) / 8;
-  if (material.pawns() > 0) return (duck ? 6.3 : 3.0) / 8;
+  if (material.side(black).size() == 1 && material.pawns() < 2) return (duck ? 5.3 : 1.7) / 8;
+  if (material.pawns() > 0) return (duck ? 6.3 : 2.1) / 8;
   const double lead = std::abs(strength_of(variant, material.side(white)) - strength_of(variant, material.side(black)));
-  if (lead >= 2.5) return (duck ? 7.1 : 3.6) / 8;
+  if (lead >= 2.5) return (duck ? 7.1 : 2.1) / 8;
   // More men make more tactics, and so fewer draws.
-  return (duck ? 3.4 : 1.2) * (material.men() > 5 ? 1.3 : 1) / 8;
+  return (duck ? 3.4 : 1.7) * (material.men() > 5 ? 1.3 : 1) / 8;
 }
 
-// Tracks take twice the room of their entries in a file. With pawns, few are kept beside the spool.
+// Tracks take two or three times the room of their entries in a file. With pawns, few are kept beside the spool.
 std::uint64_t journal_bytes_of(const Tiling& tiling) {
   const Layout& layout = tiling.layout();
   const double bytes_per_entry = file_bytes_per_entry(tiling.variant(), layout.material());
   const double spool = tiling.metric() == Metric::wdl ? 0 : 1;
+  const double tracks = tiling.variant().has_duck() ? 2.1 : 3;
   if (layout.pawns() > 0)
-    return static_cast<std::uint64_t>((spool + 0.7) * bytes_per_entry * static_cast<double>(layout.entries()));
-  return static_cast<std::uint64_t>(2.1 * bytes_per_entry * static_cast<double>(tiling.solved_entries()));
+    return static_cast<std::uint64_t>((spool + tracks / 3) * bytes_per_entry * static_cast<double>(layout.entries()));
+  return static_cast<std::uint64_t>(tracks * bytes_per_entry * static_cast<double>(tiling.solved_entries()));
 }
 
 std::uint64_t most_links(const Tiling& tiling) {
