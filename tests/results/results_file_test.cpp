@@ -58,19 +58,23 @@ TEST(Results, EqualTheDtzTablesUnderBothRulesAndWithFairyPieces) {
 
 #ifndef DUCKTB_SANITIZED
 // scripts/check-results sets DUCKTB_LONG_TESTS. Those tables have every built-in fairy piece between them.
-TEST(Results, EqualTheDtzTablesOfFourMenWithFairyPieces) {
-  std::vector<const char*> names = {"KLvKX"};
-  if (std::getenv("DUCKTB_LONG_TESTS") != nullptr)  // NOLINT(concurrency-mt-unsafe): nothing sets it
+TEST(Results, EqualTheDtzTablesOfFourMen) {
+  std::vector<std::string> names = {"KLvKX"};
+  if (std::getenv("DUCKTB_LONG_TESTS") != nullptr) {  // NOLINT(concurrency-mt-unsafe): nothing sets it
     names.insert(names.end(), {"KAvKG", "KWvKM", "KEEvK", "KYvKE", "KHvKC"});
+    for (const Material& material : standard_materials(4)) names.push_back(material.name());
+  }
   for (const Rules rules : {Rules::duck, Rules::orthodox}) {
     const Variant variant = variant_of(rules, {"X=FAmW"});
-    if (rules == Rules::orthodox && names.size() > 1) names.push_back("KXvKK");
-    for (const char* given : names) {
+    if (rules == Rules::orthodox && names.size() > 1) names.emplace_back("KXvKK");
+    for (const std::string& given : names) {
       const Material material = Material::parse(variant, given).canonical();
       const std::string name = material.name();
       SCOPED_TRACE(name + ' ' + std::string(name_of(rules)));
+      // First, or it would be built from the smaller results that it is to check.
+      const TableFile dtz(dtz_file(name, variant));
       const ResultsFile built(table_path(shared_tables({name}, variant, Metric::wdl), rules, Metric::wdl, material));
-      expect_results_of(TableFile(dtz_file(name, variant)), built);
+      expect_results_of(dtz, built);
     }
   }
 }
