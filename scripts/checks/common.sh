@@ -45,9 +45,9 @@ await() {
   done
 }
 
-# copy_smaller_tables MATERIAL FROM TO: gives TO all of FROM's Duck tables but this one.
+# copy_smaller_tables MATERIAL FROM TO: gives TO all of FROM's tables but this one.
 copy_smaller_tables() {
   mkdir -p "$3"
-  cp -rl "$2/duck" "$3"
-  rm "$3/duck/$1.h5"
+  cp -rl "$2"/* "$3"
+  rm "$3"/*/"$1".*
 }
