@@ -82,7 +82,10 @@ void JournalVolume::write_index() {
 }
 
 void JournalVolume::forget_keys() {
-  for (Shard& shard : shards_) shard.heads = decltype(shard.heads)();
+  for (Shard& shard : shards_) {
+    shard.heads = decltype(shard.heads)(&shard.memory);
+    shard.memory.release();
+  }
 }
 
 // Keys only grow, so of two heads the longer is the later.

@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <map>
+#include <memory_resource>
 #include <unordered_map>
 
 #include "io/scratch/log_file.h"
@@ -58,7 +59,9 @@ class JournalVolume {
   };
   struct alignas(64) Shard {
     std::mutex mutex;
-    std::unordered_map<std::uint64_t, Head> heads;
+    // On the heap, heads would lie between the tiles, and leave it in holes that slow every later allocation.
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_map<std::uint64_t, Head> heads{&memory};
   };
 
   static std::size_t shard_number(std::uint64_t key) { return key * 0x9e3779b97f4a7c15 >> (64 - shard_bits); }
