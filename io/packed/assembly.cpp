@@ -50,6 +50,18 @@ void copy_entries(const Chunk& from, Stretch stretch, Chunk& to, std::size_t off
   }
 }
 
+// Gives the entries whose last two men fall, which are 0 so far, those in which the two have changed places.
+void mirror_last_men(Chunk& chunk) {
+  std::array<std::uint8_t, 4096> swapped{};
+  for (std::size_t first = 0; first < chunk.shape().bytes(); first += swapped.size()) {
+    std::uint8_t* const bytes = chunk.bytes(score_dataset).data() + first;
+    std::copy_n(bytes, swapped.size(), swapped.begin());
+    swap_last_axes(swapped);
+#pragma omp simd
+    for (std::size_t at = 0; at < swapped.size(); ++at) bytes[at] |= swapped[at];
+  }
+}
+
 void fill_unused_squares(Chunk& chunk) {
   if (!chunk.shape().duck) return;
   const Bytes squares(chunk.bytes(square_dataset).begin(), chunk.bytes(square_dataset).end());
@@ -66,6 +78,7 @@ Chunk assemble_chunk(const Scenery& scenery, const ChunkShape& shape, Index numb
   std::map<Index, std::shared_ptr<const Chunk>> blocks;
   auto block = blocks.end();
   for (std::size_t offset = 0; offset < shape.entries;) {
+    if (like >= 2 && offset % 64 == 0) offset += offset / 64 % 64;
     const Stretch stretch = rising_stretch(scenery, number * shape.entries + offset, like, Index{1} << bits);
     const Index wanted = stretch.first >> bits;
     if (block == blocks.end() || block->first != wanted) block = blocks.try_emplace(wanted).first;
@@ -73,6 +86,7 @@ Chunk assemble_chunk(const Scenery& scenery, const ChunkShape& shape, Index numb
     copy_entries(*block->second, stretch, chunk, offset);
     offset += stretch.entries;
   }
+  if (like >= 2) mirror_last_men(chunk);
   fill_unused_squares(chunk);
   return chunk;
 }

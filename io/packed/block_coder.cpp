@@ -68,13 +68,22 @@ void keep_row(const Scene& scene, unsigned decided_code, const Cell* cells, std:
   }
 }
 
-// Fills `values` from `offset` on.
+// What an interview makes of a row with no position, as most are where like pieces end the index.
+void pass_over(Cell* row, const Distances& distances) {
+  for (Cell* cell = row; cell < row + 64; ++cell) cell->stand_in_for(*(cell - distances[0]));
+}
+
+// Fills `values`, which are draws, from `offset` on.
 template <class RangeCoder, class TruthsOf>
 void code_block(const Model& model, const Scenery& scenery, Index first, std::size_t entries,
                 Predictor<RangeCoder>& predictor, TruthsOf truths_of, Values& values, std::size_t offset) {
   Cells cells(entries);
   for (std::size_t row = 0; row < entries; row += 64) {
     const Scene scene = scenery.scene(first + row);
+    if (scene.positions == 0) {
+      pass_over(cells.at(row), model.distances);
+      continue;
+    }
     Interview(predictor, scene, model.distances, scenery.has_duck()).run(cells.at(row), truths_of(offset + row));
     keep_row(scene, code::of(scenery.decided_entry().score), cells.at(row), offset + row, values);
   }

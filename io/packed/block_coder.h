@@ -18,8 +18,8 @@ inline int block_bits(const Layout& layout) {
 }
 inline Index block_entries(const Layout& layout) { return Index{1} << block_bits(layout); }
 
-// `first` is the index of the block's first entry, and `chunk` is the one that holds it. The same places of `values`
-// get what decode_block() will give. That differs from the chunk if its entries break the rules.
+// `first` is the index of the block's first entry, and `chunk` is the one that holds it. The same places of `values`,
+// which are draws, get what decode_block() will give. That differs from the chunk if its entries break the rules.
 Bytes encode_block(const Model& model, const Scenery& scenery, Index first, const Chunk& chunk, Values& values);
 
 // The block's first entries, a multiple of 64. A second order of like pieces gets draws. Any bytes give some values.

@@ -43,8 +43,7 @@ class Interview {
         place(last_, lane_);
         cell->assign(find_cell(Neighbours(cell, offsets_), truths[lane_]));
       } else {
-        const Cell& nearest = cell[offsets_[0]];
-        cell->assign({nearest.score, nearest.second, nearest.square, Cell::not_coded});
+        cell->stand_in_for(cell[offsets_[0]]);
       }
     }
   }

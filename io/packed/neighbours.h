@@ -90,6 +90,8 @@ struct Cell {
         bits(other.score) | bits(other.second) << 16 | bits(other.square) << 32 | bits(other.attacked) << 48;
     std::memcpy(static_cast<void*>(this), &word, sizeof word);
   }
+  // For an index that is not coded.
+  void stand_in_for(Cell nearest) { assign({nearest.score, nearest.second, nearest.square, not_coded}); }
 };
 
 // The cells of a block's first entries, behind as many blank ones as a neighbour may be away.

@@ -41,7 +41,7 @@ class Scenery {
   Index in_rising_order(Index index) const;
   // The lanes of a row that in_rising_order() leaves where they are.
   Bitboard rising_lanes(Index first) const;
-  // These two take a row, a block or a chunk.
+  // These two take a row, a block or a chunk; the first also one entry.
   bool has_rising(Index first, Index entries) const {
     return in_rising_order(first + entries - 1) == first + entries - 1;
   }

@@ -158,6 +158,13 @@ void Slab::copy_out(Index from, std::size_t count, Values& values, std::size_t t
   std::copy_n(square_ + from, count, &values.square[to]);
 }
 
+void Slab::repeat_row(std::size_t from, std::size_t to, Values& values) const {
+  std::copy_n(&values.score[64 * from], 64, &values.score[64 * to]);
+  if (!has_duck_) return;
+  std::copy_n(&values.second[64 * from], 64, &values.second[64 * to]);
+  std::copy_n(&values.square[64 * from], 64, &values.square[64 * to]);
+}
+
 void Slab::gather(Index first, Values& values) const {
   const Index pair = std::ranges::lower_bound(numbers_, layout_.cell_of(first).pair) - numbers_.begin();
   if (layout_.pieces() > 0)
@@ -171,6 +178,8 @@ void Slab::gather_rows(Index first_in_slab, Values& values) const {
   const int pieces = layout_.pieces();
   const std::size_t rows = values.score.size() / 64;
   const int like = slice_.last_like_pieces();
+  const std::span<const Axis> last_three = layout_.axes().last(3);
+  const bool has_twins = rows == most_tile_rows && pieces >= 3 && last_three[0] == last_three[1];
   std::array<std::uint8_t, max_table_men> squares{};
   std::array<Index, 64> lanes{};
   Bitboard filled = 0;
@@ -178,6 +187,10 @@ void Slab::gather_rows(Index first_in_slab, Values& values) const {
   for (std::size_t count = 0; count < rows; ++count) {
     // Rows that share a like piece read neighbouring entries.
     const std::size_t row = like > 1 && rows == most_tile_rows ? count % 64 * 64 + count / 64 : count;
+    if (has_twins && count % 64 < count / 64) {
+      repeat_row(row % 64 * 64 + row / 64, row, values);
+      continue;
+    }
     const Index index = first_in_slab + 64 * row;
     const Index pair = index >> 6 * pieces;
     for (int piece = 0; piece < pieces; ++piece) squares[piece] = index >> 6 * (pieces - 1 - piece) & 63;

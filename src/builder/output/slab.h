@@ -30,6 +30,7 @@ class Slab {
   void scatter_pieces(const Turned& turned, std::size_t from, Index to, const Values& tile);
   void scatter_row(const Turned& turned, std::size_t from, Index to, const Values& tile);
   void gather_rows(Index first_in_slab, Values& values) const;
+  void repeat_row(std::size_t from, std::size_t to, Values& values) const;
   void copy_out(Index from, std::size_t count, Values& values, std::size_t to) const;
 
   const Tiling& tiling_;

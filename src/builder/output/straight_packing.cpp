@@ -104,6 +104,7 @@ StraightPacking::StraightPacking(const ChunkGroups& groups, Assembly& assembly, 
 // Returns the model, and then the side that it is for. Every rank comes to the same one.
 Bytes StraightPacking::train(Pace& pace) {
   const auto hold_sample = [&](Color side) {
+    pace.report(0, groups_.size(), 0);
     std::vector<Index> pairs;
     for (const Layout::Cell& cell : packed::sampled_cells(layout_, side)) pairs.push_back(cell.pair);
     std::ranges::sort(pairs);
