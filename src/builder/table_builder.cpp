@@ -113,6 +113,7 @@ class TableBuild {
   void set_up(Pace& pace) {
     if (!successors_) successors_.emplace(*smaller_, smaller_->cache(), tiling_);
     const SetUp set_up(tiling_, stages_, work_.milestone.stage, *successors_, work_.journal());
+    load_ahead(set_up.common_cells(), pace);
     pace.run_jobs(pace.deal(set_up.jobs(), 32 * most_tile_rows / tiling_.rows()),
                   [&](std::uint64_t job) { set_up.run(job); });
     // The cache makes way for the tiles. What is left of it in the end serves the longest win.
@@ -125,6 +126,19 @@ class TableBuild {
     }
     release_free_memory_unless_small(options_.memory);
     pace.begin(Phase::solving);
+  }
+
+  // It takes about half of the set-up, and leaves nothing to save.
+  void load_ahead(std::span<const SetUp::CommonCell> cells, Pace& pace) {
+    if (cells.empty()) return;
+    const std::size_t round = std::size_t{4} * options_.threads;
+    for (std::size_t done = 0; done < cells.size() && !pace.must_stop(); done += round) {
+      pace.report(done, cells.size(), 0.5 * static_cast<double>(done) / static_cast<double>(cells.size()));
+      tasks_.run(std::min(round, cells.size() - done), [&](std::size_t task) {
+        if (!pace.must_stop()) cells[done + task].view->chunk(cells[done + task].number);
+      });
+    }
+    if (team_.any(pace.must_stop())) pace.save_and_stop();
   }
 
   std::uint64_t solve(const Workshop& workshop, Pace& pace) {

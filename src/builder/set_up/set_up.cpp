@@ -7,6 +7,7 @@
 #include "builder/set_up/promotions.h"
 #include "builder/set_up/successor_reader.h"
 #include "builder/set_up/successor_tracks.h"
+#include "kernels/runs/chunk_merge.h"
 
 namespace ducktb {
 namespace {
@@ -161,6 +162,27 @@ void SetUp::list_promoting_tiles() {
   }
   std::ranges::stable_sort(keyed, {}, [](const auto& item) { return item.first; });
   for (const auto& item : keyed) promoting_tiles_.push_back(item.second);
+}
+
+std::vector<SetUp::CommonCell> SetUp::common_cells() const {
+  std::vector<CommonCell> cells;
+  if (!tiling_.order().folds_like_pieces || tiling_.order().outer_kings != 0) return cells;
+  const Layout& own = tiling_.layout();
+  const Position example = own.men_at(own.first_of(white, 0, own.pair_of(square_at(0, 0), square_at(7, 7)).pair));
+  for (int victim = own.king_axis(black) + 1; victim < example.size; ++victim) {
+    if (own.axes()[victim] == own.axes()[victim - 1]) continue;
+    Position after = example;
+    after.to_move = after.slots[victim].color;
+    after.remove(victim);
+    const Layout& layout = successors_.layout_of(Material::of(after));
+    if (!successors_.folds(layout)) continue;
+    const Color to_move = layout.cell_of(layout.locate(after).value().index).to_move;
+    const CachedChunks& view = successors_.view(layout, {.folded = true}).chunks;
+    for (const Index chunk : merge_order(layout, to_move))
+      if (const Index first = chunk << layout.chunk_bits(); first % layout.entries_per_pair() == 0)
+        cells.push_back({&view, first / layout.entries_per_pair()});
+  }
+  return cells;
 }
 
 void SetUp::run(std::uint64_t job) const {

@@ -13,6 +13,14 @@ class SetUp {
  public:
   SetUp(const Tiling& tiling, const Stages& stages, std::uint32_t stage, SuccessorChunks& successors, Journal& journal);
 
+  // A tile with both kings inside reads from every king pair of the smaller tables. Loaded ahead, these cells are
+  // shared out among the threads; else each thread's first job would load them all.
+  struct CommonCell {
+    const CachedChunks* view;
+    Index number;
+  };
+  std::vector<CommonCell> common_cells() const;
+
   std::uint64_t jobs() const { return tile_jobs_ + promoting_tiles_.size(); }
   // Safe from many threads. Neighbouring jobs read the same chunks.
   void run(std::uint64_t job) const;

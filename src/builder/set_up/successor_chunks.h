@@ -36,20 +36,21 @@ class SuccessorChunks {
   SuccessorChunks(const ChunkFiles& files, ChunkCache& cache, const Tiling& tiling)
       : rules(tiling.variant().rules),
         metric(tiling.metric()),
-        folds(tiling.order().folds_like_pieces && tiling.order().outer_kings < 2),
+        folds_(tiling.order().folds_like_pieces && tiling.order().outer_kings < 2),
         files_(files),
         cache_(cache) {}
 
   const Layout& layout_of(const Material& material) const { return files_.layout_of(material); }
+  bool folds(const Layout& layout) const { return folds_ && layout.pieces() > 2; }
   const View& view(const Layout& layout, Order order);
   // Every stage reads those of a pawn's capture again. No thread may be reading.
   void keep_only_pawnless(int most_men);
 
   const Rules rules;
   const Metric metric;
-  const bool folds;
 
  private:
+  bool folds_;
   const ChunkFiles& files_;
   ChunkCache& cache_;
   std::mutex views_mutex_;

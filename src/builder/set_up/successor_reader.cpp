@@ -29,7 +29,7 @@ SuccessorReader::SuccessorReader(SuccessorChunks& chunks, const TileShape& shape
   const int axis = axis_of(runner);
   const Index stride = Index{1} << 6 * (after.size - 1 - axis);
   const bool has_axis = axis > layout_->king_axis(black) || layout_->has_every_pair();
-  order_.folded = chunks.folds && layout_->pieces() > 2;
+  order_.folded = chunks.folds(*layout_);
   if (has_axis && (order_.folded || 64 * stride <= layout_->chunk_entries())) stride_ = stride;
   // A capture's table is small, and is read both ways.
   order_.swapped = promoted >= 0 && stride_ == 64;
