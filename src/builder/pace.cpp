@@ -10,13 +10,15 @@
 
 namespace ducktb {
 
-// The weights are from measured builds of five men.
+// The weights are from measured builds of five men, and for straight packing of six and seven.
 PhaseShares::PhaseShares(const Material& material, const BuildOptions& options)
     : packs_afterwards_(leaves_packed(options) && !packs_straight(material, options)),
       weights_{material.pawns() == 0   ? 3.0
                : material.pawns() == 1 ? 18.0
                                        : 55.0,
-               70, options.compression == Compression::best ? 1000.0 : 21.0, packs_afterwards_ ? 90.0 : 1.0} {}
+               70, options.compression == Compression::best ? 1000.0 : 21.0, packs_afterwards_ ? 90.0 : 1.0} {
+  if (packs_straight(material, options)) weights_ = {8, 22, 69, 1};
+}
 
 double PhaseShares::fraction_at(Phase phase, double part) const {
   const auto number = static_cast<std::size_t>(phase);
