@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <new>
@@ -94,7 +95,7 @@ void ChunkCache::evict(const Resident& victim) {
   for (const Hazard& hazard : hazards_)
     while (hazard.resident.load() == &victim) std::this_thread::yield();
   bytes_ -= victim.bytes();
-  victim.home.note_eviction();
+  victim.home.note_eviction(victim.slot);
 }
 
 CachedChunks::CachedChunks(ChunkCache& cache, Index chunks, std::function<Chunk(Index)> load)
@@ -133,11 +134,20 @@ std::shared_ptr<const Chunk> CachedChunks::chunk(Index number) const {
   return {resident, &resident->chunk};
 }
 
-// A large table that has gone out of use gives its empty slots' pages back.
-void CachedChunks::note_eviction() const {
+// A large table that has gone out of use gives its empty slots' pages back. Those of seven men would take gigabytes,
+// so they go back one by one.
+void CachedChunks::note_eviction(const Slot& slot) const {
   constexpr std::size_t worth_a_system_call = std::size_t{64} << 10;
-  if (--cached_ == 0 && slots_.size_bytes() >= worth_a_system_call)
-    ::madvise(slots_.data(), slots_.size_bytes(), MADV_DONTNEED);
+  constexpr std::size_t worth_one_for_each_page = std::size_t{64} << 20;
+  std::span<Slot> empty = slots_;
+  if (--cached_ != 0) {
+    if (slots_.size_bytes() < worth_one_for_each_page) return;
+    const std::size_t in_a_page = ::sysconf(_SC_PAGESIZE) / sizeof(Slot);
+    empty = slots_.subspan((&slot - slots_.data()) / in_a_page * in_a_page);
+    empty = empty.first(std::min(in_a_page, empty.size()));
+    if (std::ranges::any_of(empty, [](const Slot& each) { return each.load() != nullptr; })) return;
+  }
+  if (slots_.size_bytes() >= worth_a_system_call) ::madvise(empty.data(), empty.size_bytes(), MADV_DONTNEED);
 }
 
 }  // namespace ducktb

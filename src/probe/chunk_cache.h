@@ -70,7 +70,7 @@ class CachedChunks {
   friend ChunkCache;
   using Slot = std::atomic<ChunkCache::Resident*>;
 
-  void note_eviction() const;
+  void note_eviction(const Slot& slot) const;
 
   ChunkCache& cache_;
   std::function<Chunk(Index)> load_;

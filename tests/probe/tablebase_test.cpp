@@ -211,6 +211,20 @@ TEST(ChunkCache, KeepsAChunkThatIsInUseWhileOthersPassThrough) {
   EXPECT_EQ(tables.chunk(table, 1)->checksum(), idle->checksum());
 }
 
+// Their slots' pages are given back one by one, which must spare those that are in use.
+TEST(ChunkCache, KeepsTheNeighboursOfWhatItEvictsAmongAsManyChunksAsSevenMenHave) {
+  constexpr Index last = 30'000'000;
+  ChunkCache cache(4000);
+  const CachedChunks chunks(cache, last + 1, [](Index /*number*/) { return Chunk({64, 1, false}); });
+  const auto busy = chunks.chunk(last);
+  for (Index step = 1; step < 2000; ++step) {
+    ASSERT_EQ(chunks.chunk(last), busy);
+    chunks.chunk(last - step * step);
+  }
+  Entry entry;
+  EXPECT_FALSE(chunks.read(last - 1, 0, entry));
+}
+
 TEST(ChunkCache, WorksWithNoRoomAtAll) {
   const TempDir dir;
   write_made_up_table(dir.path(), made_up_info("KvK"));
