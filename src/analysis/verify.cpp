@@ -68,9 +68,11 @@ class Verifier {
     if (level != Level::quick)
       for (const Material& source : layout_.material().successors(options_.variant)) successors_.layout_of(source);
 
-    result_.complete = level == Level::full || (level == Level::sample && options_.sample >= layout_.entries() / 2);
+    result_.complete = level == Level::full ||
+                       (level == Level::sample && options_.sample >= layout_.entries() / candidates_.repeats() / 2);
     const bool sampling = !result_.complete && level == Level::sample;
-    work_ = layout_.chunks() * (sampling ? 2 : 1);
+    // A packed table's checksums are checked without decoding it.
+    sample_work_ = !sampling ? 0 : layout_.chunks() * (table_.kind() == TableKind::packed ? 50 : 1);
     if (result_.complete) {
       check_every_entry();
     } else {
@@ -151,19 +153,21 @@ class Verifier {
   // Some chunks hold too few positions for their quota, so further rounds make up for them.
   void check_sample() {
     const Shuffle chunks(layout_.chunks(), options_.seed);
-    const std::uint64_t spread = std::min(most_sampled_chunks, chunks.size() * 3 / 4);
+    const std::uint64_t spread = std::min(most_sampled_chunks, chunks.size() * 3 / 4 / candidates_.repeats());
     const std::uint64_t quota = (options_.sample + spread - 1) / spread;
     for (Index next = 0; result_.positions < options_.sample && next < chunks.size();) {
       const std::uint64_t missing = options_.sample - result_.positions;
-      const Index round = std::min((missing + quota - 1) / quota, chunks.size() - next);
-      parallel_for(round, [&](Index task) {
-        ChunkProof proof(tables_, table_, chunks[next + task]);
-        proof.check_some(std::min(quota, missing - task * quota), options_.seed);
+      std::vector<Index> round;
+      for (; round.size() * quota < missing && next < chunks.size(); ++next)
+        if (candidates_.has_any(chunks[next] << layout_.chunk_bits(), layout_.chunk_entries()))
+          round.push_back(chunks[next]);
+      parallel_for(round.size(), [&](Index task) {
+        ChunkProof proof(tables_, table_, round[task]);
+        proof.check_some(candidates_, std::min(quota, missing - task * quota), options_.seed);
         const std::lock_guard lock(mutex_);
         record(proof);
-        advance(static_cast<double>(proof.positions * layout_.chunks()) / static_cast<double>(options_.sample));
+        advance(static_cast<double>(proof.positions * sample_work_) / static_cast<double>(options_.sample));
       });
-      next += round;
     }
   }
 
@@ -182,7 +186,7 @@ class Verifier {
 
   void advance(double work) {
     done_ += work;
-    if (options_.on_progress) options_.on_progress(done_ / static_cast<double>(work_));
+    if (options_.on_progress) options_.on_progress(done_ / static_cast<double>(layout_.chunks() + sample_work_));
   }
 
   const VerifyOptions& options_;
@@ -190,10 +194,11 @@ class Verifier {
   Successors successors_{tables_};
   const TableFile& table_;
   const Layout& layout_;
+  SampleCandidates candidates_{table_};
 
   std::mutex mutex_;  // guards all below
   Verification result_;
-  std::uint64_t work_ = 1;
+  std::uint64_t sample_work_ = 0;  // in chunks
   double done_ = 0;
 };
 

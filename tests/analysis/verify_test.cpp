@@ -8,7 +8,9 @@
 #include "../support/results_tables.h"
 #include "../support/run_program.h"
 #include "../support/tables.h"
+#include "analysis/verify/chunk_proof.h"
 #include "chess/fen.h"
+#include "io/packed/writing/packed_writer.h"
 #include "io/table_writer.h"
 #include "probe/tablebase.h"
 
@@ -222,6 +224,45 @@ TEST(Verify, SamplesAsManyPositionsAsAskedAndTheSameOnAnyThreads) {
   EXPECT_TRUE(std::ranges::is_sorted(first));
   EXPECT_EQ(named(3, 1), first);
   EXPECT_NE(named(1, 2), first);
+}
+
+TEST(Verify, SamplesAPackedTableWhereLikePiecesRiseAndFindsItsFaults) {
+  Forgery forgery("KNNvK", Rules::orthodox);
+  const TableFile dense(forgery.path(forgery.material));
+  const Layout& layout = dense.layout();
+  const packed::Scenery scenery(forgery.options.variant, layout);
+  const Index planted = layout.locate(parse_fen(forgery.options.variant, "k7/8/8/8/8/2N5/1N6/2K5 w")).value().index;
+  const Index chunk = planted >> layout.chunk_bits();
+  const auto pack = [&](bool plants) {
+    const std::filesystem::path path = forgery.path(forgery.material).replace_extension(".dtp");
+    std::filesystem::remove(forgery.path(forgery.material));
+    std::filesystem::remove(path);
+    PackedWriter writer(path, scenery, white, packed::Model());
+    std::vector<std::uint64_t> checksums;
+    for (Index number = 0; number < layout.chunks(); ++number) {
+      Chunk entries = dense.read_chunk(number);
+      for (const Index index : {planted, planted / 4096 * 4096 + planted % 64 * 64 + planted / 64 % 64})
+        if (plants && number == chunk) entries.bytes(score_dataset)[index % layout.chunk_entries()] = code::win(9);
+      checksums.push_back(entries.checksum());
+      if (number < layout.chunks() / 2) writer.append(writer.encode(number, entries).value());
+    }
+    writer.commit(dense.info(), checksums);
+  };
+
+  pack(false);
+  forgery.options.level = Level::sample;
+  forgery.options.sample = 5003;
+  const Verification result = forgery.verify();
+  EXPECT_TRUE(result.passed());
+  EXPECT_EQ(result.positions, 5003);
+
+  pack(true);
+  const Tablebase tables({forgery.dir()}, forgery.options.variant, Metric::dtm);
+  const TableFile& table = tables.table(forgery.material);
+  ChunkProof proof(tables, table, chunk);
+  proof.check_some(SampleCandidates(table), layout.chunk_entries(), 1);
+  EXPECT_EQ(proof.positions, 8 * 62 * 61 / 2);  // of eight king pairs
+  EXPECT_EQ(std::ranges::count(proof.misfits, scenery.in_rising_order(planted), &ChunkProof::Misfit::index), 1);
 }
 
 // Writes the results of a forgery's dtz tables, as they then are, and leaves those.

@@ -26,6 +26,9 @@ unsigned greatest_code(const std::vector<std::uint16_t>& codes) {
 
 }  // namespace
 
+SampleCandidates::SampleCandidates(const TableFile& table)
+    : packed_(dynamic_cast<const PackedFile*>(&table.reader())) {}
+
 ChunkProof::ChunkProof(const Tablebase& tables, const TableFile& table, Index number)
     : successors_(tables),
       variant_(tables.variant()),
@@ -49,9 +52,10 @@ Census ChunkProof::check_all() {
   return census;
 }
 
-void ChunkProof::check_some(std::uint64_t quota, std::uint64_t seed) {
+void ChunkProof::check_some(const SampleCandidates& candidates, std::uint64_t quota, std::uint64_t seed) {
   const Shuffle offsets(layout_.chunk_entries(), seed + first_);
   for (Index place = 0; place < offsets.size() && positions < quota; ++place) {
+    if (!candidates.has_any(first_ + offsets[place], 1)) continue;
     const std::optional<Position> position = layout_.position_at(first_ + offsets[place]);
     compare(offsets[place], position ? evaluator_.derive(*position) : Entry{});
     positions += position ? 1 : 0;
