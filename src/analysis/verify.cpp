@@ -52,6 +52,7 @@ class Verifier {
  public:
   Verifier(const Material& material, const VerifyOptions& options, std::size_t cache_bytes)
       : options_(options),
+        cache_bytes_(cache_bytes),
         tables_(options.places, options.variant, options.metric, cache_bytes),
         table_(tables_.table(material)),
         layout_(table_.layout()) {}
@@ -152,6 +153,8 @@ class Verifier {
 
   // Some chunks hold too few positions for their quota, so further rounds make up for them.
   void check_sample() {
+    // Blocks of many sizes come and go at random, which leaves more holes in the threads' heaps.
+    if (table_.kind() == TableKind::packed) tables_.cache().set_aside(cache_bytes_ / 3);
     const Shuffle chunks(layout_.chunks(), options_.seed);
     const std::uint64_t spread = std::min(most_sampled_chunks, chunks.size() * 3 / 4 / candidates_.repeats());
     const std::uint64_t quota = (options_.sample + spread - 1) / spread;
@@ -190,6 +193,7 @@ class Verifier {
   }
 
   const VerifyOptions& options_;
+  std::size_t cache_bytes_;
   Tablebase tables_;
   Successors successors_{tables_};
   const TableFile& table_;
