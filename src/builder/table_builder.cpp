@@ -111,7 +111,8 @@ class TableBuild {
   }
 
   void set_up(Pace& pace) {
-    if (!successors_) successors_.emplace(*smaller_, smaller_->cache(), tiling_);
+    if (!successors_)
+      successors_.emplace(*smaller_, tiling_.order().has_common_cells() ? common_cells_ : smaller_->cache(), tiling_);
     const SetUp set_up(tiling_, stages_, work_.milestone.stage, *successors_, work_.journal());
     load_ahead(set_up.common_cells(), pace);
     pace.run_jobs(pace.deal(set_up.jobs(), 32 * most_tile_rows / tiling_.rows()),
@@ -196,6 +197,7 @@ class TableBuild {
   Stages stages_{tiling_};
   MemoryPlan memory_;
   std::optional<SmallerTables> smaller_;
+  ChunkCache common_cells_{memory_.common_cell_bytes()};
   std::optional<SuccessorChunks> successors_;
   ChunkGroups groups_{
       info_, tiling_.layout(),

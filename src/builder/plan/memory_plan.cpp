@@ -7,6 +7,7 @@
 #include "builder/output/assembly.h"
 #include "builder/output/packing.h"
 #include "builder/table_builder.h"
+#include "kernels/runs/chunk_merge.h"
 #include "platform/resources.h"
 
 namespace ducktb {
@@ -122,6 +123,12 @@ MemoryPlan::MemoryPlan(const Tiling& tiling, const BuildOptions& options, std::u
   cache_ = std::clamp(successors, least_cache, (layout.material().men() > 5 ? 1024 : 384) * mebibyte);
   least_cache_ = std::max(least_cache, folded_successor_bytes(tiling));
   cache_ = order.folds_like_pieces && order.outer_kings < 2 ? least_cache_ : cache_;
+  if (order.has_common_cells()) {
+    const std::uint64_t pairs = pairs_that_merges_reread + 4 * static_cast<std::uint64_t>(options.threads);
+    // Half as much again for the blocks that their chunks are made of.
+    const std::uint64_t pair_bytes = layout.entries_per_pair() / 64 * (tiling.variant().has_duck() ? 15 : 6) / 2;
+    cache_beside_cells_ = std::max(pairs * pair_bytes, 256 * mebibyte);
+  }
   if (ample_ && layout.pawns() > 0) kept_cache_ = std::min(cache_, tiles_ / 2);
   if (Assembly::shares_slab(tiling)) {
     const Index pairs_in_a_group = ChunkGroups::chunks_per_group * layout.chunk_entries() / layout.entries_per_pair();
@@ -140,6 +147,9 @@ std::uint64_t MemoryPlan::without_paging() const {
 }
 std::uint64_t MemoryPlan::least() const { return overhead_ + std::max({least_tiles_, least_cache_, least_slab_}); }
 std::uint64_t MemoryPlan::cache_bytes(bool reads_packed) const {
+  // It gets only half of the rest, since blocks and cells leave holes in the heap.
+  if (cache_beside_cells_ != 0)
+    return std::clamp((spare() - std::min(spare(), least_cache_)) / 2, least_cache, cache_beside_cells_);
   return std::clamp(spare() * 7 / 8, least_cache_, reads_packed ? std::max(cache_, budget_) : cache_);
 }
 std::uint64_t MemoryPlan::slab_bytes() const { return std::min(slab_, spare()); }

@@ -15,8 +15,10 @@ class MemoryPlan {
   std::uint64_t common() const { return common_; }
   std::uint64_t without_paging() const;
   std::uint64_t least() const;
-  // A packed table's chunks are so dear that the cache then takes all that it can.
+  // A packed table's chunks are so dear that the cache then takes all that it can, unless cells are made of them once.
   std::uint64_t cache_bytes(bool reads_packed) const;
+  // Common cells have a cache of their own, from which the chunks that they are made of cannot push them.
+  std::uint64_t common_cell_bytes() const { return least_cache_; }
   // What stays in it from one stage to the next.
   std::uint64_t kept_cache_bytes() const { return kept_cache_; }
   std::uint64_t slab_bytes() const;
@@ -34,6 +36,7 @@ class MemoryPlan {
   std::uint64_t least_tiles_ = 0;
   std::uint64_t cache_ = 0;
   std::uint64_t least_cache_ = 0;
+  std::uint64_t cache_beside_cells_ = 0;
   std::uint64_t kept_cache_ = 0;
   std::uint64_t slab_ = 0;
   std::uint64_t least_slab_ = 0;

@@ -166,7 +166,7 @@ void SetUp::list_promoting_tiles() {
 
 std::vector<SetUp::CommonCell> SetUp::common_cells() const {
   std::vector<CommonCell> cells;
-  if (!tiling_.order().folds_like_pieces || tiling_.order().outer_kings != 0) return cells;
+  if (!tiling_.order().has_common_cells()) return cells;
   const Layout& own = tiling_.layout();
   const Position example = own.men_at(own.first_of(white, 0, own.pair_of(square_at(0, 0), square_at(7, 7)).pair));
   for (int victim = own.king_axis(black) + 1; victim < example.size; ++victim) {

@@ -37,6 +37,8 @@ struct Link {
 // The order in which the solver takes a table's men: the pawns, the outer kings and pieces, then the inner men.
 struct SolvingOrder {
   explicit SolvingOrder(const Layout& layout);
+  // Whether each tile reads from every king pair of the smaller tables, folded.
+  bool has_common_cells() const { return folds_like_pieces && outer_kings == 0; }
 
   std::vector<int> axes;  // each man's, in the layout
   std::vector<Axis> men;
